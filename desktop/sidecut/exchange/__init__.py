@@ -1,0 +1,1 @@
+"""Playlist files in and out, and matching their entries to tracks."""

@@ -1,0 +1,1 @@
+"""Folders to tracks: walking, tags, and files that moved or went offline."""

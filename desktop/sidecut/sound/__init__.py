@@ -1,0 +1,1 @@
+"""Audio to numbers: decoding, descriptors, timbre and i-vectors."""

@@ -1,0 +1,1 @@
+"""Numbers to proposals: the song space, and what suggests, splits and arranges in it."""

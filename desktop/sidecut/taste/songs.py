@@ -1,0 +1,56 @@
+"""What `taste` is told about a library. A song is known by its row in `Collection.songs`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+Rows = NDArray[np.intp]
+
+#: The columns of `Collection.descriptors`. Loudness is in dB, rolloff and brightness in Hz, tempo in
+#: beats a minute; keys 0 to 11 are C to B major, and 12 to 23 are C to B minor.
+DESCRIPTORS = (
+    "loudness",
+    "loudness_start",
+    "loudness_end",
+    "loudness_high",
+    "loudness_low",
+    "loudness_variance",
+    "rolloff_high",
+    "rolloff_mid",
+    "rolloff_low",
+    "brightness",
+    "tempo",
+    "tempo_variation",
+    "pulse",
+    "key",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Song:
+    title: str = ""  # empty when the file has no title tag
+    artists: tuple[str, ...] = ()
+    album: str = ""
+    album_artist: str = ""
+    year: int | None = None
+    duration: float = 0.0
+    terms: tuple[str, ...] = ()  # genres and descriptive tags, spelled by `names.term`
+    plays: int | None = None
+    rating: float | None = None  # 0 to 5 stars
+    popularity: int | None = None  # votes on the artist's tags
+    recording: int | None = None  # equal for files that hold the very same audio
+
+
+@dataclass(frozen=True, slots=True)
+class Collection:
+    """Every song, with one row each in every array. An array of no columns is a feature that no song has."""
+
+    songs: Sequence[Song]
+    descriptors: Floats  # NaN where a song is not analysed, or has no beat
+    sound: Floats  # unit rows whose dot product is similarity by ear; zero where not analysed
+    hubness: Floats  # the corrected similarity is `sound[i] @ sound[j] - (hubness[i] + hubness[j]) / 2`
+    ivectors: Floats  # unit rows; zero where not analysed
+    word_vectors: Floats  # the mean of a song's terms' vectors; zero where it has none

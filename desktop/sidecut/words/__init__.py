@@ -1,0 +1,1 @@
+"""Names to numbers: terms, the corpus and word vectors."""

@@ -1,0 +1,1 @@
+"""The icon, style sheet and desktop entry that are installed with Sidecut."""
