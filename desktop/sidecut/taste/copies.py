@@ -1,0 +1,54 @@
+"""Which files are the same song: on its album, on a best-of, remastered."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from sidecut import names
+from sidecut.taste.songs import Rows, Song
+
+#: Masters of one recording differ by their fades and gaps; another take or movement differs by more.
+SAME_LENGTH_SECONDS = 4.0
+
+
+def find_copies(songs: Sequence[Song]) -> Rows:
+    """A number for each song, equal for copies: the same audio, or the same artist, title and length."""
+    first, second = np.array([*_same_audio(songs), *_same_name(songs)], np.intp).reshape(-1, 2).T
+    links = sparse.coo_array((np.ones(len(first), bool), (first, second)), (len(songs), len(songs)))
+    return np.asarray(connected_components(links, directed=False)[1], dtype=np.intp)
+
+
+def _same_audio(songs: Sequence[Song]) -> Iterator[tuple[int, int]]:
+    first: dict[int, int] = {}
+    for row, song in enumerate(songs):
+        if song.recording is not None and first.setdefault(song.recording, row) != row:
+            yield first[song.recording], row
+
+
+def _same_name(songs: Sequence[Song]) -> Iterator[tuple[int, int]]:
+    namesakes = defaultdict(list)
+    for row, song in enumerate(songs):
+        if song.title and song.artists:
+            namesakes[names.fold(song.artists[0]), names.bare_title(song.title)].append(row)
+    for rows in namesakes.values():
+        if len(rows) > 1 and not _are_movements([songs[row] for row in rows]):
+            rows.sort(key=lambda row: songs[row].duration)
+            for shorter, longer in pairwise(rows):
+                if songs[longer].duration - songs[shorter].duration <= SAME_LENGTH_SECONDS:
+                    yield shorter, longer
+
+
+def _are_movements(namesakes: Sequence[Song]) -> bool:
+    """Whether one album uses the very title for pieces of different lengths, as it does "Allegro".
+
+    Such a title names no song, and among dozens of them two are of one length by chance.
+    """
+    lengths = defaultdict(list)
+    for song in namesakes:
+        if song.album:
+            lengths[song.album, song.title].append(song.duration)
+    return any(max(found) - min(found) > SAME_LENGTH_SECONDS for found in lengths.values())
