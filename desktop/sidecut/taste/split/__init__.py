@@ -1,0 +1,71 @@
+"""Splitting a list of songs into two sides.
+
+A method lays the songs out along an `Axis`, which bends around the songs that the user has pinned.
+A `Splitter` cuts that line, and names the two sides.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from sidecut.errors import SidecutError
+from sidecut.taste.songs import Rows
+from sidecut.taste.space import SongSpace
+from sidecut.taste.split import default, paper, scales
+from sidecut.taste.split.axis import Learner
+from sidecut.taste.split.result import Split
+from sidecut.taste.split.splitter import Splitter
+
+__all__ = ["ASPECTS", "METHODS", "Method", "Split", "Splitter", "prepare"]
+
+
+@dataclass(frozen=True, slots=True)
+class Method:
+    label: str
+    learn: Learner
+
+
+METHODS = {
+    "default": Method("Sidecut (sound, words and tags)", default.learn),
+    "kmeans": Method("Weighted k-means (Martinez and Studebaker)", partial(paper.learn, "kmeans")),
+    "least-squares": Method("Least squares (Martinez and Studebaker)", partial(paper.learn, "least_squares")),
+    "svm": Method("Gaussian SVM (Martinez and Studebaker)", partial(paper.learn, "svm")),
+    "naive-bayes": Method("Naive Bayes (Martinez and Studebaker)", partial(paper.learn, "naive_bayes")),
+}
+
+ASPECTS = {
+    "overall": "Best overall",
+    "sound": "Sound",
+    "words": "Genre and words",
+    "energy": "Energy",
+    "tempo": "Tempo",
+    "era": "Era",
+}
+
+
+def prepare(
+    space: SongSpace,
+    rows: Rows,
+    *,
+    playlists: Sequence[Rows],
+    method: str = "default",
+    aspect: str = "overall",
+) -> Splitter:
+    """Get ready to split the distinct songs `rows`, given the user's other `playlists`.
+
+    `method` decides the overall split; every other aspect has one way of its own.
+    """
+    for kind, key, table in (("split method", method, METHODS), ("aspect", aspect, ASPECTS)):
+        if key not in table:
+            raise SidecutError(f"There is no {kind} called {key!r}: choose from {', '.join(table)}.")
+    if len(rows) < 2:
+        raise SidecutError("It takes at least two songs to make a split.")
+    if aspect == "overall":
+        axis = METHODS[method].learn(space, playlists)(rows)
+    elif aspect == "sound":
+        axis = default.by_sound(space, rows)
+    elif aspect == "words":
+        axis = default.by_words(space, rows)
+    else:
+        axis = scales.axis(space, rows, aspect)
+    return Splitter(space, rows, axis)

@@ -1,0 +1,46 @@
+"""What a split method provides: a line along which the songs lie."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sidecut.taste.songs import Rows
+from sidecut.taste.space import SongSpace
+from sidecut.taste.split.pairs import Reals
+
+#: From an index into the songs being split to its side, 0 or 1.
+Pins = Mapping[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Axis:
+    """`place` gives each song's distance from the natural cut, in any unit: negative for side 0."""
+
+    place: Callable[[Pins], Reals]
+    real: bool  # whether the songs fall into two groups at all
+    traits: tuple[str, ...] = ()  # the kinds of `naming.Trait` that should lead the sides' names
+
+
+#: Learns from the user's other playlists, and returns what lays out any list of songs.
+Learner = Callable[[SongSpace, Sequence[Rows]], Callable[[Rows], Axis]]
+
+#: The share of the variance that a cut explains is 0.64 for one bell curve and 0.75 for an even spread.
+_TWO_GROUPS = 0.78
+
+
+def natural_gap(scores: Reals) -> tuple[float, bool]:
+    """The cut that leaves the least variance within the sides (Otsu's), and whether it parts two groups."""
+    if not np.ptp(scores):
+        return float(scores[0]), False
+    ordered = np.sort(scores)
+    below = np.arange(1, len(scores))
+    between = np.cumsum(ordered - scores.mean())[:-1] ** 2 / (below * below[::-1])
+    best = between.argmax()
+    return float(ordered[best : best + 2].mean()), bool(between[best] / scores.var() > _TWO_GROUPS)
+
+
+def pinned(pins: Pins) -> tuple[Rows, Reals]:
+    """The indices of the pinned songs, and -1 or 1 for the side of each."""
+    indices = sorted(pins)
+    return np.array(indices, np.intp), np.array([2.0 * pins[index] - 1 for index in indices])

@@ -1,0 +1,18 @@
+"""A linear classifier with one intercept for each training pair (Martinez and Studebaker, 4.2.1)."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from sidecut.taste.songs import Rows
+from sidecut.taste.split.pairs import Reals, best_assignment
+
+
+def fit(features: Reals, pairs: Rows) -> Callable[[Reals], Reals]:
+    """Learn the one direction that best orders every pair, and return a scorer of songs' features."""
+    songs = features[pairs]
+    # Centring each pair gives the same weights as fitting an intercept for it.
+    design = (songs - songs.mean(axis=1, keepdims=True)).reshape(pairs.size, -1)
+    solver = np.linalg.pinv(design)
+    weights = solver @ best_assignment(pairs, lambda labels: design @ (solver @ labels))
+    return lambda points: points @ weights

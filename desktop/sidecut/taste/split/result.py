@@ -1,0 +1,21 @@
+"""A proposed split, as plain data that can pass between processes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sidecut.taste.songs import Floats
+
+
+@dataclass(frozen=True, slots=True)
+class Split:
+    """Two sides of a list of songs. Every array has one entry for each song, in the list's order."""
+
+    positions: Floats  # -1 to 1; side 0 lies below the cut
+    cut: float
+    sides: NDArray[np.int8]  # 0 or 1
+    doubtful: NDArray[np.bool_]
+    names: tuple[str, str]
+    explanation: str
+    real: bool  # False when the songs show no real divide

@@ -1,0 +1,91 @@
+"""From a line of songs to two named sides."""
+
+from dataclasses import dataclass
+from types import MappingProxyType
+
+import numpy as np
+
+from sidecut.taste import naming
+from sidecut.taste.songs import Floats, Rows
+from sidecut.taste.space import SongSpace
+from sidecut.taste.split.axis import Axis, Pins, pinned
+from sidecut.taste.split.pairs import Reals
+from sidecut.taste.split.result import Split
+
+#: Pinned songs sit at -1 and 1, and all others within this.
+_FREE = 0.95
+#: The share of a position that comes from the song's rank, so that a cut can fall between any two songs.
+_SPREAD = 0.01
+#: A song is doubtful when it is nearer to the cut than this share of its side's median distance.
+_DOUBT = 0.35
+_NO_PINS: Pins = MappingProxyType({})
+
+
+@dataclass(frozen=True, slots=True)
+class Splitter:
+    space: SongSpace
+    rows: Rows
+    axis: Axis
+
+    def arrange(self, pins: Pins = _NO_PINS, *, even: bool = False, cut: float | None = None) -> Split:
+        """Split around `pins`: into halves if `even`, else at `cut`, else at the natural gap.
+
+        The result depends on the arguments alone, so earlier arguments bring an earlier split back.
+        """
+        indices, pinned_sides = pinned(pins)
+        scores = self.axis.place(pins)
+        free = np.ones(len(scores), bool)
+        free[indices] = False
+        positions = _positions(scores, self.rows)
+        positions[indices] = pinned_sides
+
+        if even:
+            below = (len(scores) + int(np.median(positions) < 0)) // 2
+        elif cut is not None:
+            below = int((positions < cut).sum())
+        else:
+            lower = (scores[free] < 0).sum() + (scores[free] == 0).sum() // 2
+            below = int(lower + (pinned_sides < 0).sum())
+        below = min(max(below, 1), len(scores) - 1)
+        below = min(max(below, (pinned_sides < 0).sum()), len(scores) - (pinned_sides > 0).sum())
+        low, high = np.r_[-1.0, np.sort(positions), 1.0][below : below + 2]
+        if even or cut is None or not low < np.float32(cut) <= high:
+            cut = float(np.float32((low + high) / 2))
+
+        sides = (positions >= cut).astype(np.int8)
+        sides[indices] = pinned_sides > 0
+        doubtful = (_near_cut(positions - cut) | (scores == 0)) & free
+        names, explanation = self._words(self.rows[sides == 0], self.rows[sides == 1])
+        return Split(positions, cut, sides, doubtful, names, explanation, self.axis.real)
+
+    def _words(self, first: Rows, second: Rows) -> tuple[tuple[str, str], str]:
+        a, b = (
+            sorted(naming.traits(self.space, *sides), key=lambda trait: trait.kind not in self.axis.traits)
+            for sides in ((first, second), (second, first))
+        )
+        first_name = naming.name(a, fallback="The rest" if b else "Side A")
+        second_name = naming.name(b, fallback="The rest" if a else "Side B", taken={first_name})
+        if a and b:
+            line = f"One side leans to {naming.summary(a)}, the other to {naming.summary(b)}."
+        elif a or b:
+            line = f"One side leans to {naming.summary(a or b)}; the other is more mixed."
+        else:
+            line = "No one genre, artist, era or quality of sound sets the sides apart."
+        return (first_name, second_name), line if self.axis.real else f"There is no real divide here. {line}"
+
+
+def _positions(scores: Reals, rows: Rows) -> Floats:
+    """Distinct positions in the order of `scores`. Ties fall by lot: a song's row says nothing about it."""
+    lots = np.random.default_rng(0).permutation(len(rows))[rows.argsort().argsort()]
+    ranks = np.empty(len(scores))
+    ranks[np.lexsort((lots, scores))] = np.linspace(-1, 1, len(scores))
+    scaled = scores / (np.abs(scores).max() or 1)
+    return np.asarray(_FREE * ((1 - _SPREAD) * scaled + _SPREAD * ranks), dtype=np.float32)
+
+
+def _near_cut(offsets: Floats) -> np.typing.NDArray[np.bool_]:
+    near = np.zeros(len(offsets), bool)
+    for side in (offsets < 0, offsets >= 0):
+        if side.any():
+            near[side] = np.abs(offsets[side]) < _DOUBT * np.abs(np.median(offsets[side]))
+    return near
