@@ -1,0 +1,148 @@
+"""Opening the library's one SQLite file, and the only two ways to use it: `read` and `writing`."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import platformdirs
+from sqlite_utils import Database
+
+from sidecut.errors import SidecutError
+from sidecut.library.schema import APPLICATION_ID, migrations
+
+#: What a write changed. Every process tells from a topic's revision whether its own copy is stale.
+Topic = Literal["tracks", "sounds", "models", "playlists", "opinions", "settings"]
+Parameters = Sequence[Any] | Mapping[str, Any]
+
+_LOCK_SECONDS = 30
+_CAUSES = {
+    sqlite3.SQLITE_FULL: "The disk that holds the library is full, so the change was not saved",
+    sqlite3.SQLITE_READONLY: "The library is read-only, so nothing can be saved in it",
+    sqlite3.SQLITE_BUSY: "Another program has locked the library, so the change was not saved",
+    sqlite3.SQLITE_CANTOPEN: "The library cannot be opened; its folder may be read-only",
+    sqlite3.SQLITE_IOERR: "The disk that holds the library is full or failing, so nothing was saved",
+    sqlite3.SQLITE_CONSTRAINT: "The library was changed elsewhere meanwhile, so this change was not saved",
+}
+
+
+class DamagedLibraryError(SidecutError):
+    """The file is not a sound SQLite database. A backup may bring it back."""
+
+
+def default_path() -> Path:
+    return platformdirs.user_data_path("Sidecut", appauthor=False) / "library.db"
+
+
+def backup_folder(path: Path) -> Path:
+    return path.with_name(f"{path.name}.backups")
+
+
+def among(values: Iterable[int]) -> str:
+    """The parameter for `IN (SELECT value FROM json_each(?))`, which takes any number of ids."""
+    return json.dumps([int(value) for value in values])
+
+
+class Library:
+    """One connection to a library. Each thread and process opens its own."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path.absolute()
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with self._explained():
+            self._connection = sqlite3.connect(self.path, timeout=_LOCK_SECONDS, isolation_level=None)
+        try:
+            with self._explained():
+                self._db = Database(self._connection, execute_plugins=False)
+                self._upgrade()
+                self._connection.executescript(
+                    "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA cache_size = -32000;"
+                    "PRAGMA journal_size_limit = 16000000"
+                )
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def read(self, sql: str, parameters: Parameters = ()) -> list[Any]:
+        with self._explained():
+            return self._connection.execute(sql, parameters).fetchall()
+
+    def column(self, sql: str, parameters: Parameters = ()) -> list[Any]:
+        return [row[0] for row in self.read(sql, parameters)]
+
+    def value(self, sql: str, parameters: Parameters = ()) -> Any:
+        """The first column of the first row, or None."""
+        return next(iter(self.column(sql, parameters)), None)
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Make several reads see one state of the library."""
+        with self._explained(), self._db.atomic():
+            yield
+
+    @contextmanager
+    def writing(self, *topics: Topic) -> Iterator[sqlite3.Connection]:
+        """A transaction, or part of the one that is open. It is on the disk when the block ends."""
+        connection = self._connection
+        outermost = not connection.in_transaction
+        with self._explained():
+            if outermost:
+                connection.execute("BEGIN IMMEDIATE")
+            try:
+                yield connection
+                connection.executemany(
+                    "INSERT INTO revisions VALUES (?, 1) ON CONFLICT DO UPDATE SET number = number + 1",
+                    [(topic,) for topic in topics],
+                )
+                if outermost:
+                    connection.commit()
+            finally:
+                if outermost:
+                    connection.rollback()
+
+    def revisions(self) -> dict[Topic, int]:
+        return dict(self.read("SELECT topic, number FROM revisions"))
+
+    def _upgrade(self) -> None:
+        if self._db.table_names() and self.value("PRAGMA application_id") != APPLICATION_ID:
+            raise SidecutError(f"{self.path} is another program's database, not a Sidecut library")
+        applied = {step.name for step in migrations.applied(self._db)}
+        with closing(Database(memory=True, execute_plugins=False)) as blank:
+            known = {step.name for step in migrations.pending(blank)}
+        if applied - known:
+            raise SidecutError(f"{self.path} was written by a newer Sidecut; update Sidecut to open it")
+        if applied == known:
+            return
+        if applied:
+            backup_folder(self.path).mkdir(exist_ok=True)
+            before = backup_folder(self.path) / f"before-{min(known - applied)}.sqlite"
+            with closing(sqlite3.connect(before)) as copy:
+                self._connection.backup(copy)
+        self._db.enable_wal()
+        with self.writing():
+            migrations.apply(self._db)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                raise DamagedLibraryError(
+                    f"{self.path} is damaged or is not a library; `sidecut restore` lists its backups"
+                ) from error
+            if code in _CAUSES:
+                raise SidecutError(f"{_CAUSES[code]} ({self.path})") from error
+            raise

@@ -1,0 +1,170 @@
+"""What the library knows of the disk: music folders, the file behind each track, and unreadable files."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from sidecut import names
+from sidecut.library import playlists, terms, tracks
+from sidecut.library.database import Library, among
+from sidecut.library.edits import editing
+from sidecut.library.playlists import Entry, Reference
+from sidecut.library.search import searchable
+from sidecut.library.tracks import State, file_title
+
+
+class File(NamedTuple):
+    path: bytes
+    root_id: int
+    size: int
+    modified: int  # nanoseconds
+
+
+@dataclass(frozen=True, slots=True)
+class Tags:
+    duration: float = 0.0
+    title: str | None = None
+    artist: str | None = None  # several are joined by "; ", as are genres
+    album: str | None = None
+    album_artist: str | None = None
+    composer: str | None = None
+    genre: str | None = None
+    year: int | None = None
+    disc: int | None = None
+    number: int | None = None
+    rating: float | None = None
+    plays: int | None = None
+    artist_ids: str = ""
+    descriptions: tuple[str, ...] = ()  # moods, styles and groupings
+
+
+class Identity(NamedTuple):
+    """What a track is recognised by when its file has moved or changed."""
+
+    duration: float
+    snippet: bytes  # a few bytes of its audio
+    title: str | None
+    artist: str | None
+    album: str | None
+
+
+def row_for(file: File, tags: Tags, snippet: bytes) -> dict[str, Any]:
+    """The columns of `tracks` that a file decides."""
+    texts = {
+        "title": tags.title or file_title(file.path),
+        "artist": tags.artist,
+        "album": tags.album,
+        "album_artist": tags.album_artist,
+        "composer": tags.composer,
+        "genre": tags.genre,
+    }
+    plain = (*texts, "duration", "year", "disc", "number", "rating", "plays", "artist_ids")
+    own_terms = "\n".join(names.terms_in([tags.genre or "", *tags.descriptions]))
+    del texts["genre"]
+    return {
+        **file._asdict(),
+        **{column: getattr(tags, column) for column in plain},
+        **{f"{column}_key": text and names.fold(text) for column, text in texts.items()},
+        "genre_key": tags.genre and names.term(tags.genre),
+        "words": " ".join(searchable(" ".join(filter(None, [*texts.values(), str(tags.year or "")])))),
+        "own_terms": own_terms,
+        "snippet": snippet,
+    }
+
+
+def roots(library: Library) -> dict[int, bytes]:
+    return dict(library.read("SELECT id, path FROM roots ORDER BY id"))
+
+
+def add_root(library: Library, path: bytes) -> None:
+    with library.writing("tracks") as db:
+        db.execute("INSERT OR IGNORE INTO roots (path) VALUES (?)", [path])
+
+
+def relink_root(library: Library, root_id: int, path: bytes) -> None:
+    """Say that a music folder is now at `path`. The next scan finds its tracks there."""
+    old = os.path.join(roots(library)[root_id], b"")
+    with library.writing("tracks") as db:
+        moved = library.read("SELECT id, path FROM tracks WHERE root_id = ?", [root_id])
+        db.execute("UPDATE roots SET path = ? WHERE id = ?", [path, root_id])
+        db.executemany(
+            "UPDATE OR IGNORE tracks SET path = ? WHERE id = ?",
+            [(os.path.join(path, was.removeprefix(old)), track_id) for track_id, was in moved],
+        )
+
+
+def known(library: Library) -> dict[bytes, tuple[int, int, int, int, State]]:
+    """Each track's id, root id, size, time of change and state, by its path."""
+    rows = library.read("SELECT path, id, root_id, size, modified, state FROM tracks")
+    return {row[0]: row[1:] for row in rows}
+
+
+def identities(library: Library, track_ids: Iterable[int]) -> dict[int, Identity]:
+    rows = library.read(
+        f"SELECT id, {', '.join(Identity._fields)} FROM tracks WHERE id IN (SELECT value FROM json_each(?))",
+        [among(track_ids)],
+    )
+    return {row[0]: Identity._make(row[1:]) for row in rows}
+
+
+def add(library: Library, rows: Sequence[Mapping[str, Any]]) -> None:
+    """Store new tracks. A file's time of change stands in for the day that the user got it."""
+    if rows:
+        with library.writing("tracks") as db:
+            db.executemany(
+                f"""INSERT INTO tracks ({", ".join(rows[0])}, terms, added)
+                    VALUES (:{", :".join(rows[0])}, :own_terms, :modified / 1000000000)
+                    ON CONFLICT DO NOTHING""",
+                rows,
+            )
+
+
+def update(library: Library, track_id: int, row: Mapping[str, Any], *, same_audio: bool) -> None:
+    """Point a track at a moved or changed file. Ratings and play counts that the file lacks are kept."""
+    values = {column: f":{column}" for column in row}
+    values |= {"rating": "coalesce(:rating, rating)", "plays": "coalesce(max(:plays, plays), :plays, plays)"}
+    assignments = ", ".join(f"{column} = {value}" for column, value in values.items())
+    with library.writing("tracks") as db:
+        db.execute(f"UPDATE tracks SET {assignments}, state = 'present' WHERE id = {track_id}", row)
+        stale = "error IS NOT NULL" if same_audio else "true"
+        db.execute(f"DELETE FROM sounds WHERE track_id = ? AND {stale}", [track_id])
+        terms.refresh(library, [track_id])
+
+
+def set_state(library: Library, track_ids: Sequence[int], state: State) -> None:
+    if track_ids:
+        with library.writing("tracks") as db:
+            sql = "UPDATE tracks SET state = ? WHERE id IN (SELECT value FROM json_each(?))"
+            db.execute(sql, [state, among(track_ids)])
+
+
+def in_state(library: Library, state: State) -> list[int]:
+    return library.column("SELECT id FROM tracks WHERE state != 'present' AND state = ?", [state])
+
+
+def in_root(library: Library, root_id: int) -> list[int]:
+    return library.column("SELECT id FROM tracks WHERE root_id = ?", [root_id])
+
+
+def unreadable(library: Library) -> dict[File, str]:
+    return {File._make(row[:-1]): row[-1] for row in library.read("SELECT * FROM unreadable ORDER BY path")}
+
+
+def set_unreadable(library: Library, reasons: Mapping[File, str]) -> None:
+    if reasons != unreadable(library):
+        with library.writing("tracks") as db:
+            db.execute("DELETE FROM unreadable")
+            rows = [(*file, reason) for file, reason in reasons.items()]
+            db.executemany("REPLACE INTO unreadable VALUES (?, ?, ?, ?, ?)", rows)
+
+
+def forget(library: Library, track_ids: Sequence[int], *, root_id: int | None = None) -> None:
+    """Drop tracks, and the music folder if given. Playlists keep their places as unmatched entries."""
+    with editing(library, "Forget") as edit, library.writing("tracks", "sounds") as db:
+        leaving = {id_: Entry(None, Reference.to(t)) for id_, t in tracks.by_id(library, track_ids).items()}
+        for playlist in playlists.holding(library, track_ids):
+            content = playlists.entries(library, playlist.id)
+            playlists.fill(edit, playlist.id, [leaving.get(entry.track_id or 0, entry) for entry in content])
+        db.execute("DELETE FROM tracks WHERE id IN (SELECT value FROM json_each(?))", [among(track_ids)])
+        db.execute("DELETE FROM roots WHERE id = ?", [root_id])

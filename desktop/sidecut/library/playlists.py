@@ -1,0 +1,179 @@
+"""Playlists and their entries. Every change goes through an `Edit`, so every change can be undone."""
+
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from itertools import count
+from typing import NamedTuple, Self
+
+from sidecut.errors import SidecutError
+from sidecut.library.database import Library, among
+from sidecut.library.edits import Edit, Scope
+from sidecut.library.tracks import Track
+
+
+class Reference(NamedTuple):
+    """How a playlist file names a song."""
+
+    location: str = ""  # a path or an address, as written
+    title: str = ""  # with no artist, this may be "Artist - Title"
+    artist: str = ""
+    album: str = ""
+    duration: float | None = None
+    base: str = ""  # the folder that a relative location starts from
+
+    @classmethod
+    def to(cls, track: Track) -> Self:
+        return cls(track.path, track.title or "", track.artist or "", track.album or "", track.duration)
+
+
+class Entry(NamedTuple):
+    """A place in a playlist: a track, or a reference that has matched none so far."""
+
+    track_id: int | None
+    reference: Reference | None = None
+
+
+class Playlist(NamedTuple):
+    id: int
+    name: str
+    folder: str = ""  # nested folders are joined by "/"
+    learn: bool = True  # whether suggestions for other playlists learn from this one
+
+
+def every(library: Library) -> list[Playlist]:
+    rows = library.read("SELECT id, name, folder, learn FROM playlists ORDER BY id")
+    return [Playlist(id_, name, folder, bool(learn)) for id_, name, folder, learn in rows]
+
+
+def get(library: Library, playlist_id: int) -> Playlist:
+    for playlist in every(library):
+        if playlist.id == playlist_id:
+            return playlist
+    raise SidecutError("That playlist no longer exists")
+
+
+def named(library: Library, name: str) -> Playlist:
+    known = every(library)
+    alike = [playlist for playlist in known if playlist.name.casefold() == name.casefold()]
+    for playlist in alike:
+        if playlist.name == name or len(alike) == 1:
+            return playlist
+    raise SidecutError(f"There is no playlist named “{name}”")
+
+
+def entries(library: Library, playlist_id: int) -> list[Entry]:
+    rows = library.read(
+        "SELECT track_id, reference FROM entries WHERE playlist_id = ? ORDER BY position", [playlist_id]
+    )
+    return [Entry(track_id, text and Reference(*json.loads(text))) for track_id, text in rows]
+
+
+def members(library: Library) -> dict[int, list[int]]:
+    """The distinct tracks of each playlist, in no set order."""
+    rows = library.read(
+        """SELECT playlist_id, json_group_array(DISTINCT track_id) FROM entries
+           WHERE track_id IS NOT NULL GROUP BY playlist_id"""
+    )
+    return defaultdict(list, {playlist_id: json.loads(ids) for playlist_id, ids in rows})
+
+
+def sizes(library: Library) -> dict[int, int]:
+    last = "SELECT max(position) + 1 FROM entries WHERE playlist_id = id"
+    return dict(library.read(f"SELECT id, coalesce(({last}), 0) FROM playlists"))
+
+
+def holding(library: Library, track_ids: Iterable[int]) -> list[Playlist]:
+    sql = "SELECT DISTINCT playlist_id FROM entries WHERE track_id IN (SELECT value FROM json_each(?))"
+    ids = set(library.column(sql, [among(track_ids)]))
+    return [playlist for playlist in every(library) if playlist.id in ids]
+
+
+def with_unmatched(library: Library) -> list[int]:
+    return library.column("SELECT DISTINCT playlist_id FROM entries WHERE track_id IS NULL")
+
+
+def create(
+    edit: Edit, name: str, content: Iterable[Entry] = (), *, folder: str = "", learn: bool = True
+) -> Playlist:
+    """Add a playlist. A name that is taken gets a number."""
+    last_id = edit.library.value("SELECT seq FROM sqlite_sequence WHERE name = 'playlists'") or 0
+    playlist = update(edit, Playlist(last_id + 1, name, folder, learn))
+    fill(edit, playlist.id, content)
+    return playlist
+
+
+def update(edit: Edit, playlist: Playlist) -> Playlist:
+    """Store a playlist's name, folder and `learn`."""
+    wanted = " ".join(playlist.name.encode(errors="replace").decode().split())
+    if not wanted:
+        raise SidecutError("A playlist needs a name")
+    taken = set(edit.library.column("SELECT name FROM playlists WHERE id != ?", [playlist.id]))
+    names = (f"{wanted} ({number})" if number > 1 else wanted for number in count(1))
+    playlist = playlist._replace(name=next(name for name in names if name not in taken))
+    edit.replace(Scope("playlists", "id", playlist.id, "playlists"), [playlist])
+    return playlist
+
+
+def delete(edit: Edit, playlist_id: int) -> None:
+    for table in ("entries", "dismissals", "imports"):
+        edit.replace(Scope(table, "playlist_id", playlist_id, "playlists"), [])
+    edit.replace(Scope("playlists", "id", playlist_id, "playlists"), [])
+
+
+def fill(edit: Edit, playlist_id: int, content: Iterable[Entry]) -> None:
+    """Replace all of a playlist's entries."""
+    rows = [
+        (playlist_id, position, track_id, reference and json.dumps(reference))
+        for position, (track_id, reference) in enumerate(content)
+    ]
+    edit.replace(Scope("entries", "playlist_id", playlist_id, "playlists"), rows)
+
+
+def without_doubles(present: Iterable[Entry], arriving: Iterable[Entry]) -> list[Entry]:
+    """Those of `arriving` that are not in `present`, each once."""
+    seen = {entry.track_id or entry.reference for entry in present}
+    fresh = []
+    for entry in arriving:
+        if (song := entry.track_id or entry.reference) not in seen:
+            seen.add(song)
+            fresh.append(entry)
+    return fresh
+
+
+def insert(
+    edit: Edit, playlist_id: int, arriving: Sequence[Entry], *, at: int | None = None, doubles: bool = False
+) -> int:
+    """Add entries before position `at`, or at the end, and return how many were added."""
+    content = entries(edit.library, playlist_id)
+    fresh = list(arriving) if doubles else without_doubles(content, arriving)
+    at = len(content) if at is None else at
+    fill(edit, playlist_id, content[:at] + fresh + content[at:])
+    return len(fresh)
+
+
+def remove(edit: Edit, playlist_id: int, positions: Collection[int]) -> None:
+    leaving = set(positions)
+    content = entries(edit.library, playlist_id)
+    fill(edit, playlist_id, [entry for position, entry in enumerate(content) if position not in leaving])
+
+
+def move(edit: Edit, playlist_id: int, positions: Sequence[int], *, to: int) -> int:
+    """Gather the entries at `positions` before the one now at `to`, and return where they start."""
+    content = entries(edit.library, playlist_id)
+    moving = set(positions)
+    staying = [entry for position, entry in enumerate(content) if position not in moving]
+    start = to - sum(position < to for position in moving)
+    fill(edit, playlist_id, staying[:start] + [content[position] for position in positions] + staying[start:])
+    return start
+
+
+def divide(content: Sequence[Entry], second_side: Collection[int]) -> tuple[list[Entry], list[Entry]]:
+    """Deal every entry to one of two sides, in order. An unmatched entry follows the song before it."""
+    sides: tuple[list[Entry], list[Entry]] = [], []
+    second = False
+    for entry in content:
+        if entry.track_id is not None:
+            second = entry.track_id in second_side
+        sides[second].append(entry)
+    return sides

@@ -1,0 +1,122 @@
+"""The library's tables, as numbered migrations. A released migration is never edited: add the next one."""
+
+from sqlite_utils import Database, Migrations
+
+APPLICATION_ID = 0x53437574  # "SCut"
+
+migrations = Migrations("sidecut")
+
+# Paths are BLOBs of `os.fsencode`, because a file name need not be valid UTF-8.
+_FILES = """
+CREATE TABLE roots (id INTEGER PRIMARY KEY, path BLOB NOT NULL UNIQUE);
+
+CREATE TABLE tracks (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    root_id INTEGER NOT NULL REFERENCES roots,
+    path BLOB NOT NULL UNIQUE,
+    state TEXT NOT NULL DEFAULT 'present' CHECK (state IN ('present', 'missing', 'offline')),
+    size INTEGER NOT NULL, modified INTEGER NOT NULL, snippet BLOB NOT NULL,
+    title TEXT, artist TEXT, album TEXT, album_artist TEXT, composer TEXT, genre TEXT,
+    year INTEGER, disc INTEGER, number INTEGER, duration REAL NOT NULL,
+    rating REAL, plays INTEGER, added INTEGER NOT NULL, artist_ids TEXT NOT NULL,
+    title_key TEXT, artist_key TEXT, album_key TEXT, album_artist_key TEXT, composer_key TEXT, genre_key TEXT,
+    words TEXT NOT NULL, own_terms TEXT NOT NULL, terms TEXT NOT NULL, popularity INTEGER
+);
+CREATE INDEX tracks_away ON tracks (state) WHERE state != 'present';
+CREATE INDEX tracks_artist ON tracks (artist_key, album_key, disc, number);
+CREATE INDEX tracks_album ON tracks (album_key, album_artist_key, disc, number);
+CREATE INDEX tracks_album_artist ON tracks (album_artist_key, album_key, disc, number);
+
+CREATE VIRTUAL TABLE search USING fts5(
+    words, terms, content=tracks, content_rowid=id, tokenize=ascii, prefix=1, detail=none, columnsize=0
+);
+CREATE TRIGGER search_delete AFTER DELETE ON tracks BEGIN
+    INSERT INTO search (search, rowid, words, terms) VALUES ('delete', old.id, old.words, old.terms);
+END;
+CREATE TRIGGER search_insert AFTER INSERT ON tracks BEGIN
+    INSERT INTO search (rowid, words, terms) VALUES (new.id, new.words, new.terms);
+END;
+CREATE TRIGGER search_update AFTER UPDATE OF words, terms ON tracks BEGIN
+    INSERT INTO search (search, rowid, words, terms) VALUES ('delete', old.id, old.words, old.terms);
+    INSERT INTO search (rowid, words, terms) VALUES (new.id, new.words, new.terms);
+END;
+
+CREATE TABLE unreadable (
+    path BLOB PRIMARY KEY, root_id INTEGER NOT NULL REFERENCES roots ON DELETE CASCADE,
+    size INTEGER NOT NULL, modified INTEGER NOT NULL, reason TEXT NOT NULL
+);
+CREATE TABLE playlist_files (path BLOB PRIMARY KEY, answered INTEGER NOT NULL DEFAULT 0);
+"""
+
+_WHAT_THE_USER_MADE = """
+CREATE TABLE playlists (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE,
+    folder TEXT NOT NULL DEFAULT '', learn INTEGER NOT NULL DEFAULT 1
+);
+CREATE TABLE entries (
+    playlist_id INTEGER NOT NULL REFERENCES playlists DEFERRABLE INITIALLY DEFERRED,
+    position INTEGER NOT NULL, track_id INTEGER REFERENCES tracks, reference TEXT,
+    PRIMARY KEY (playlist_id, position), CHECK (coalesce(track_id, reference) IS NOT NULL)
+) WITHOUT ROWID;
+CREATE INDEX entries_track ON entries (track_id);
+CREATE TABLE dismissals (
+    playlist_id INTEGER NOT NULL REFERENCES playlists DEFERRABLE INITIALLY DEFERRED,
+    track_id INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE, PRIMARY KEY (track_id, playlist_id)
+);
+CREATE TABLE imports (
+    playlist_id INTEGER PRIMARY KEY REFERENCES playlists DEFERRABLE INITIALLY DEFERRED,
+    path BLOB NOT NULL, key TEXT NOT NULL, entries TEXT NOT NULL
+);
+CREATE TABLE exports (path BLOB NOT NULL, digest TEXT NOT NULL, playlist_id INTEGER NOT NULL);
+CREATE TABLE exclusions (kind TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (kind, value));
+CREATE TABLE term_edits (
+    track_id INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE, term TEXT NOT NULL, keep INTEGER NOT NULL,
+    PRIMARY KEY (track_id, term)
+);
+CREATE TABLE namesakes (artist TEXT PRIMARY KEY, artist_id TEXT NOT NULL);
+CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+"""
+
+_WHAT_CAN_BE_COMPUTED_AGAIN = """
+CREATE TABLE sounds (
+    track_id INTEGER PRIMARY KEY REFERENCES tracks ON DELETE CASCADE,
+    version INTEGER NOT NULL, error TEXT, descriptors TEXT,
+    tempo REAL AS (json_extract(descriptors, '$.tempo')),
+    key INTEGER AS (json_extract(descriptors, '$.key')),
+    loudness REAL AS (json_extract(descriptors, '$.loudness')),
+    brightness REAL AS (json_extract(descriptors, '$.brightness'))
+);
+CREATE INDEX sounds_failed ON sounds (error) WHERE error IS NOT NULL;
+CREATE TABLE features (
+    track_id INTEGER PRIMARY KEY REFERENCES sounds ON DELETE CASCADE,
+    summary BLOB NOT NULL, frames BLOB NOT NULL
+);
+CREATE TABLE models (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, version TEXT NOT NULL,
+    basis INTEGER NOT NULL, ready INTEGER NOT NULL DEFAULT 0, arrays BLOB NOT NULL
+);
+CREATE TABLE embeddings (
+    model_id INTEGER NOT NULL, track_id INTEGER NOT NULL REFERENCES sounds ON DELETE CASCADE,
+    hubness REAL NOT NULL, sound BLOB NOT NULL, ivector BLOB NOT NULL, UNIQUE (track_id, model_id)
+);
+CREATE TABLE answers (
+    kind TEXT NOT NULL, key TEXT NOT NULL, body TEXT, fetched INTEGER NOT NULL, PRIMARY KEY (kind, key)
+);
+CREATE TABLE found_terms (
+    track_id INTEGER PRIMARY KEY REFERENCES tracks ON DELETE CASCADE, by_source TEXT NOT NULL
+);
+CREATE TABLE revisions (topic TEXT PRIMARY KEY, number INTEGER NOT NULL);
+"""
+
+
+@migrations(name="001_create")
+def _create(db: Database) -> None:
+    db.executescript(_FILES + _WHAT_THE_USER_MADE + _WHAT_CAN_BE_COMPUTED_AGAIN)
+    db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    # Any column of the window sorts by reading one index.
+    for column in ("title_key", "composer_key", "genre_key", "year", "disc", "number"):
+        db.table("tracks").create_index([column])
+    for column in ("duration", "rating", "plays", "added"):
+        db.table("tracks").create_index([column])
+    for column in ("tempo", "key", "loudness", "brightness"):
+        db.table("sounds").create_index([column])

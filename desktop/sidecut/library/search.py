@@ -1,0 +1,113 @@
+"""Finding, filtering and sorting tracks. Results are arrays of ids, read from indexes alone."""
+
+import os
+import re
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sidecut import names
+from sidecut.library.database import Library, Parameters, among
+
+Ids = NDArray[np.int64]
+Facet = Literal["artist", "album", "genre", "folder"]
+
+# Scripts that put no spaces between words are indexed letter by letter.
+_UNSPACED = re.compile("([\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff])")
+_ORDERS = {
+    "title": "title_key",
+    "artist": "artist_key, album_key, disc, number",
+    "album": "album_key, album_artist_key, disc, number",
+    "album_artist": "album_artist_key, album_key, disc, number",
+    "composer": "composer_key",
+    "genre": "genre_key",
+}
+_SOUND_COLUMNS = ("tempo", "key", "loudness", "brightness")
+
+
+class Sort(NamedTuple):
+    column: str
+    descending: bool = False
+
+
+def searchable(text: str) -> list[str]:
+    return names.words(text if text.isascii() else _UNSPACED.sub(r" \1 ", text))
+
+
+def every(library: Library) -> Ids:
+    return np.sort(_ids(library, "SELECT id FROM tracks"))
+
+
+def unsorted_count(library: Library) -> int:
+    listed = "SELECT count(*) FROM (SELECT DISTINCT track_id FROM entries WHERE track_id IS NOT NULL)"
+    return int(library.value(f"SELECT (SELECT count(*) FROM tracks) - ({listed})"))
+
+
+def unsorted(library: Library) -> Ids:
+    listed = _ids(library, "SELECT track_id AS id FROM entries WHERE track_id IS NOT NULL")
+    ids = every(library)
+    return ids[~np.isin(ids, listed)]
+
+
+def matching(library: Library, text: str) -> Ids:
+    """Tracks that have, among their tags and terms, a word that starts with each word of `text`."""
+    if query := " ".join(f'"{word}"*' for word in searchable(text.replace("\0", " "))):
+        return _ids(library, "SELECT rowid AS id FROM search(?)", [query])
+    sql = "SELECT id FROM tracks WHERE instr(artist_key, ?1) UNION SELECT id FROM tracks WHERE instr(title_key, ?1)"
+    return _ids(library, sql, [text.strip()])
+
+
+def arrange(library: Library, ids: Ids, *, text: str = "", sort: Sort | None = None) -> Ids:
+    """The positions in `ids` of the tracks that match `text`, in the order of `sort`. Blanks come last."""
+    positions = np.flatnonzero(np.isin(ids, matching(library, text))) if text.strip() else np.arange(len(ids))
+    if sort is None or not len(positions):
+        return positions
+    order = _ORDERS.get(sort.column, sort.column)
+    source = "track_id AS id FROM sounds" if sort.column in _SOUND_COLUMNS else "id FROM tracks"
+    # Without LIMIT, SQLite may drop the order of a subquery.
+    sql = f"SELECT {source} WHERE {order.split(',')[0]} IS NOT NULL ORDER BY {order} LIMIT -1"
+    ranked = _ids(library, sql)[:: -1 if sort.descending else 1]
+    rank = np.full(max(ranked.max(initial=0), ids.max()) + 1, len(ranked))
+    rank[ranked] = np.arange(len(ranked))
+    return positions[np.argsort(rank[ids[positions]], kind="stable")]
+
+
+def total_duration(library: Library, ids: Ids) -> float:
+    sql = "SELECT total(duration) FROM tracks WHERE id IN (SELECT value FROM json_each(?))"
+    return float(library.value(sql, [among(ids.tolist())]))
+
+
+class Group(NamedTuple):
+    label: str
+    ids: Ids
+
+
+def groups(library: Library, facet: Facet) -> list[Group]:
+    """The library by artist, album, genre or folder, in order of name. A song may be in several groups."""
+    column = {"folder": "path", "album": "album || coalesce(' · ' || album_artist, '')"}.get(facet, facet)
+    roots = [os.path.dirname(root) for root in library.column("SELECT path FROM roots")]
+    members: dict[str, list[int]] = {}
+    for track_id, value in library.read(f"SELECT id, {column} FROM tracks WHERE {column} IS NOT NULL"):
+        members.setdefault(os.path.dirname(value) if facet == "folder" else value, []).append(track_id)
+    found: dict[str, tuple[str, list[int]]] = {}
+    for value, ids in members.items():
+        for label in _labels(facet, value, roots):
+            found.setdefault(names.term(label), (label, []))[1].extend(ids)
+    return [Group(label, np.unique(ids)) for _, (label, ids) in sorted(found.items())]
+
+
+def _labels(facet: Facet, value: str | bytes, roots: list[bytes]) -> list[str]:
+    if isinstance(value, bytes):
+        inside = min((value.removeprefix(root) for root in roots), key=len)
+        parts = inside.decode(errors="replace").strip(os.sep).split(os.sep)
+        return [os.sep.join(parts[: depth + 1]) for depth in range(len(parts))]
+    if facet == "artist":
+        return list(names.artists_in(value))
+    return value.split("; ") if facet == "genre" else [value]
+
+
+def _ids(library: Library, sql: str, parameters: Parameters = ()) -> Ids:
+    """One string crosses from SQLite instead of a row for each track, which is several times as fast."""
+    text = library.value(f"SELECT group_concat(id) FROM ({sql})", parameters)
+    return np.fromstring(text or "", dtype=np.int64, sep=",")

@@ -1,0 +1,102 @@
+"""What listening found: each track's descriptors and features, and its place under the fitted model."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from sidecut.library.database import Library, among
+
+
+class Heard(NamedTuple):
+    descriptors: dict[str, float | None]
+    summary: bytes
+    frames: bytes
+
+
+class Placed(NamedTuple):
+    track_id: int
+    hubness: float
+    sound: bytes
+    ivector: bytes
+
+
+def waiting(library: Library, version: int) -> dict[int, bytes]:
+    """The paths of the tracks to analyse, by id: songs in playlists first, outdated analyses last."""
+    return dict(
+        library.read(
+            """SELECT id, path FROM tracks LEFT JOIN sounds ON sounds.track_id = id
+               WHERE state = 'present' AND version IS NOT ?
+               ORDER BY version IS NOT NULL, NOT EXISTS (SELECT 1 FROM entries WHERE entries.track_id = id), id""",
+            [version],
+        )
+    )
+
+
+def store(library: Library, outcomes: Mapping[int, Heard | str], version: int) -> None:
+    """Record each track's analysis, or the reason why it has none."""
+    with library.writing("sounds") as db:
+        for track_id, outcome in outcomes.items():
+            failed = isinstance(outcome, str)
+            error, text = (
+                (outcome, None) if isinstance(outcome, str) else (None, json.dumps(outcome.descriptors))
+            )
+            db.execute("DELETE FROM sounds WHERE track_id = ?", [track_id])
+            stored = db.execute(
+                "INSERT INTO sounds SELECT id, ?, ?, ? FROM tracks WHERE id = ?",
+                [version, error, text, track_id],
+            )
+            if stored.rowcount and not failed:
+                db.execute("INSERT INTO features VALUES (?, ?, ?)", [track_id, *outcome[1:]])
+
+
+def failures(library: Library) -> dict[bytes, str]:
+    sql = "SELECT path, error FROM sounds JOIN tracks ON id = track_id WHERE error IS NOT NULL"
+    return dict(library.read(sql))
+
+
+def failure_count(library: Library) -> int:
+    return int(library.value("SELECT count(*) FROM sounds WHERE error IS NOT NULL"))
+
+
+def forget_failures(library: Library) -> None:
+    with library.writing("sounds") as db:
+        db.execute("DELETE FROM sounds WHERE error IS NOT NULL")
+
+
+def analysed(library: Library, version: int) -> list[int]:
+    return library.column("SELECT track_id FROM sounds WHERE error IS NULL AND version = ?", [version])
+
+
+def heard(library: Library, track_ids: Iterable[int]) -> dict[int, Heard]:
+    rows = library.read(
+        """SELECT track_id, descriptors, summary, frames FROM sounds JOIN features USING (track_id)
+           WHERE track_id IN (SELECT value FROM json_each(?))""",
+        [among(track_ids)],
+    )
+    return {track_id: Heard(json.loads(text), summary, frames) for track_id, text, summary, frames in rows}
+
+
+def placed_ids(library: Library, model_id: int) -> set[int]:
+    return set(library.column("SELECT track_id FROM embeddings WHERE model_id = ?", [model_id]))
+
+
+def placed(library: Library, model_id: int) -> list[Placed]:
+    sql = "SELECT track_id, hubness, sound, ivector FROM embeddings WHERE model_id = ?"
+    return list(map(Placed._make, library.read(sql, [model_id])))
+
+
+def place(library: Library, model_id: int, rows: Sequence[Placed]) -> None:
+    with library.writing("sounds") as db:
+        db.executemany(
+            f"REPLACE INTO embeddings SELECT {model_id}, track_id, ?2, ?3, ?4 FROM sounds WHERE track_id = ?1",
+            rows,
+        )
+
+
+def drop_outdated_places(library: Library) -> None:
+    """Delete what replaced models left behind, in steps short enough not to hold up an edit."""
+    outdated = library.column("SELECT rowid FROM embeddings WHERE model_id NOT IN (SELECT id FROM models)")
+    for start in range(0, len(outdated), 500):
+        with library.writing() as db:
+            sql = "DELETE FROM embeddings WHERE rowid IN (SELECT value FROM json_each(?))"
+            db.execute(sql, [among(outdated[start : start + 500])])
