@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sidecut import names
-from sidecut.taste import views
+from sidecut.taste import spelling, views
 from sidecut.taste.copies import find_copies
 from sidecut.taste.songs import Collection, Floats, Rows, Song
 from sidecut.taste.views import Bag, Matrix
 
 #: Years outside these are typing errors.
-_YEARS = range(1000, 2200)
+_YEARS = range(1500, 2100)
 
 
 class SongSpace:
@@ -26,7 +26,20 @@ class SongSpace:
 
     @cached_property
     def artists(self) -> Bag:
-        return views.bag([song.artists for song in self.collection.songs], lambda all_: map(names.fold, all_))
+        return views.bag([song.artists for song in self.collection.songs], _folded)
+
+    @cached_property
+    def people(self) -> Bag:
+        """Artists, guests and remixers."""
+        return views.bag([spelling.people(song) for song in self.collection.songs], _folded)
+
+    @cached_property
+    def artist_words(self) -> Bag:
+        return views.bag([" ".join(song.artists) for song in self.collection.songs], names.words, rarity=1)
+
+    @cached_property
+    def album_words(self) -> Bag:
+        return views.bag([song.album for song in self.collection.songs], names.words, rarity=1)
 
     @cached_property
     def albums(self) -> Bag:
@@ -56,9 +69,40 @@ class SongSpace:
         return views.soft_bins(self.year_numbers / 2, overlap=5)
 
     @cached_property
+    def release_years(self) -> Matrix:
+        """The very year, for playlists such as "Best of 2019"."""
+        return views.soft_bins(self.year_numbers, overlap=1)
+
+    @cached_property
     def dated_terms(self) -> Matrix:
         """Year × terms: the rock of 1970 is not the rock of 2010."""
         return views.crossed(self.terms.matrix, views.soft_bins(self.year_numbers / 8, overlap=1))
+
+    @cached_property
+    def dated_artists(self) -> Matrix:
+        """Year × artists: the periods of a career."""
+        return views.crossed(self.artists.matrix, views.soft_bins(self.year_numbers / 3, overlap=1))
+
+    @cached_property
+    def habits(self) -> Bag:
+        return views.bag([tuple(spelling.habits(song)) for song in self.collection.songs], iter)
+
+    @cached_property
+    def style(self) -> Floats:
+        """The terms in a few dimensions, where terms that keep the same company are near each other."""
+        both = views.side_by_side([(0.5, self.terms.matrix), (0.5, self.term_words.matrix)])
+        return views.dense(views.unit_rows(views.leading(both, 48)))
+
+    @cached_property
+    def artist_style(self) -> Floats:
+        """The style of everything by a song's people, which an untagged song borrows."""
+        return views.centred(views.pooled(self.style, self.people.matrix))
+
+    @cached_property
+    def artist_spelling(self) -> Floats:
+        """The look of all the titles by a song's people: mostly their language."""
+        letters = views.leading(spelling.trigrams(self.collection.songs), 48)
+        return views.centred(views.pooled(letters, self.people.matrix))
 
     @cached_property
     def analysed(self) -> NDArray[np.bool_]:
@@ -80,9 +124,7 @@ class SongSpace:
     @cached_property
     def word_vectors(self) -> Matrix:
         """Centred, because averages of word vectors all point much the same way."""
-        vectors = self.collection.word_vectors
-        known = vectors.any(axis=1, keepdims=True)
-        return views.unit_rows((vectors - vectors.sum(axis=0) / max(int(known.sum()), 1)) * known)
+        return views.centred(views.leading(self.collection.word_vectors, 48))
 
     @cached_property
     def copies(self) -> Rows:
@@ -128,6 +170,10 @@ class SongSpace:
         return np.asarray(np.sqrt(np.where(squares > 0, squares, 1)), dtype=np.float32)
 
 
+def _folded(spellings: tuple[str, ...]) -> list[str]:
+    return [names.fold(name) for name in spellings]
+
+
 def _album(song: Song) -> tuple[str, str]:
     """An album's title and owner, so that not every "Greatest Hits" is one album."""
     return song.album, song.album_artist or (song.artists[0] if song.artists else "")
@@ -136,4 +182,4 @@ def _album(song: Song) -> tuple[str, str]:
 def _album_tokens(album: tuple[str, str]) -> list[str]:
     """The title counts by itself too: a compilation often has no album artist to hold it together."""
     title, owner = map(names.fold, album)
-    return [] if names.is_placeholder(title) else [title, f"{title}\0{owner}"]
+    return [] if names.is_placeholder(title) else [f"{title}\0{owner}", title]

@@ -9,13 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from sidecut.taste.songs import DESCRIPTORS, Floats
+from sidecut.taste.songs import DESCRIPTORS, Floats, Rows
 
 #: A float32 matrix, either a NumPy array or a SciPy CSR array.
 Matrix: TypeAlias = Any
 Key = TypeVar("Key", bound=Hashable)
 
 _TINY = 1e-12
+#: Leading directions are found from an even sample of this many songs or so.
+_SAMPLE = 6000
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +26,7 @@ class Bag:
 
     matrix: Matrix
     names: list[str]
+    firsts: Rows  # the column of each song's first token, such as its lead artist, or -1
 
 
 def dense(matrix: Matrix) -> Floats:
@@ -53,14 +56,15 @@ def bag(values: Sequence[Key], tokens: Callable[[Key], Iterable[str]], *, rarity
     distinct: dict[Key, int] = {}
     value_of_song = np.array([distinct.setdefault(value, len(distinct)) for value in values], np.intp)
     column: dict[str, int] = {}
-    found = [{column.setdefault(token, len(column)) for token in tokens(value)} for value in distinct]
+    found = [{column.setdefault(token, len(column)): None for token in tokens(value)} for value in distinct]
     columns = np.fromiter(chain.from_iterable(found), np.int32)
     ends = np.cumsum([0, *map(len, found)], dtype=np.int32)
     shape = (len(distinct), len(column))
     matrix = sparse.csr_array((np.ones(len(columns), np.float32), columns, ends), shape)[value_of_song]
     songs_with = np.bincount(matrix.indices, minlength=len(column))
     matrix.data *= np.log1p(len(values) / songs_with[matrix.indices]) ** rarity
-    return Bag(unit_rows(matrix), list(column))
+    firsts = np.array([next(iter(its), -1) for its in found], np.intp)
+    return Bag(unit_rows(matrix), list(column), firsts[value_of_song])
 
 
 def soft_bins(values: NDArray[np.floating[Any]], *, overlap: int) -> Matrix:
@@ -87,11 +91,49 @@ def crossed(left: Matrix, right: Matrix) -> Matrix:
     return sparse.csr_array(cells, (left.shape[0], len(used)))
 
 
+def side_by_side(parts: Iterable[tuple[float, Matrix]]) -> Matrix:
+    """The matrix whose dot products are the weighted sum of those of the views. Sparse if any of them is."""
+    scaled = [view * np.float32(weight**0.5) for weight, view in parts]
+    if any(map(sparse.issparse, scaled)):
+        return sparse.hstack([sparse.csr_array(view) for view in scaled], format="csr")
+    return np.hstack(scaled)
+
+
+def pooled(view: Matrix, groups: Matrix) -> Matrix:
+    """Each song as the sum of the songs in its `groups`, such as all by its artists; in none, as itself."""
+    alone = squared_norms(groups) == 0
+    return unit_rows(groups @ unit_rows(groups.T @ view) + scale_rows(view, alone.astype(np.float32)))
+
+
+def centred(view: Floats) -> Floats:
+    """A dense view without what all its songs have in common."""
+    known = view.any(axis=1, keepdims=True)
+    return dense(unit_rows((view - view.sum(axis=0) / max(int(known.sum()), 1)) * known))
+
+
+def leading(view: Matrix, dimensions: int) -> Floats:
+    """`view` along its strongest directions, by the randomised SVD of Halko, Martinsson and Tropp (2011).
+
+    Columns that occur together merge, so that "bebop" comes near "hard bop". The rows are not unit.
+    """
+    if view.shape[1] <= dimensions:
+        return dense(view)
+    known = np.flatnonzero(squared_norms(view))
+    sample = view[known[:: 1 + len(known) // _SAMPLE]]
+    basis = np.random.default_rng(0).standard_normal((sample.shape[0], dimensions + 16), np.float32)
+    for _ in range(4):
+        basis = np.linalg.qr(sample @ (sample.T @ basis))[0]
+    directions = sample.T @ basis
+    energies, rotation = np.linalg.eigh((directions.T @ directions).astype(float))
+    kept = np.flatnonzero(energies > 1e-5 * energies.max(initial=0))[-dimensions:]
+    return dense(view @ (directions @ (rotation[:, kept] / np.sqrt(energies[kept])).astype(np.float32)))
+
+
 def standard_scores(descriptors: Floats) -> Floats:
     """Each descriptor in standard deviations from the library's mean, within ±3. Unknown is 0, as is key."""
     known = np.isfinite(descriptors)
     known[:, DESCRIPTORS.index("key") : DESCRIPTORS.index("key") + 1] = False
     count = np.maximum(known.sum(axis=0), 1)
-    centred = np.where(known, descriptors - descriptors.sum(axis=0, where=known, dtype=float) / count, 0)
-    spread = np.sqrt((centred**2).sum(axis=0) / count)
-    return np.asarray(np.clip(centred / np.maximum(spread, 1e-6), -3, 3), dtype=np.float32)
+    offsets = np.where(known, descriptors - descriptors.sum(axis=0, where=known, dtype=float) / count, 0)
+    spread = np.sqrt((offsets**2).sum(axis=0) / count)
+    return np.asarray(np.clip(offsets / np.maximum(spread, 1e-6), -3, 3), dtype=np.float32)

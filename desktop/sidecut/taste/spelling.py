@@ -1,0 +1,55 @@
+"""What a song's names give away when it has no genre: its guests, its language, its scene's habits."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from scipy import sparse
+
+from sidecut import names
+from sidecut.taste import views
+from sidecut.taste.songs import Song
+from sidecut.taste.views import Matrix
+
+_GUEST = re.compile(
+    r"(?:\b(?:feat|ft|featuring)|[(\[](?:with|prod))\.? ([^)\]-]+)|[(\[-]([^()\[\]-]+) (?:remix|edit|dub)\b",
+    re.IGNORECASE,
+)
+_BETWEEN_PEOPLE = re.compile(r",| & | x | and ")
+_TRIGRAM_COLUMNS = 16_381  # a prime, so that every letter of a trigram counts in its hash
+_LONGEST_TEXT = 120
+
+
+def people(song: Song) -> tuple[str, ...]:
+    """Everyone named on a song, guests and remixers too. It errs towards cutting a band's name in two."""
+    credits = [*song.artists, *map("".join, _GUEST.findall(song.title))]
+    return tuple(part for credit in credits for part in _BETWEEN_PEOPLE.split(credit) if part.strip())
+
+
+def habits(song: Song) -> Iterator[str]:
+    """How a song is released and written down: a single or an album track, in lower case or capitals."""
+    title = song.title
+    if song.album:
+        yield "single" if song.album[:8].casefold() == title[:8].casefold() else "album"
+    yield f"terms {min(len(song.terms).bit_length(), 3)}"
+    if title:
+        yield "lower" if title.islower() else "upper" if title.isupper() else f"title {title.istitle()}"
+    yield from (mark for mark in "([-" if mark in title)
+    if not title.isascii():
+        yield from (f"script {ord(letter) >> 7}" for letter in title if not letter.isascii())
+
+
+def trigrams(songs: Sequence[Song]) -> Matrix:
+    """The sparse view of letter triples in title, album and artists, which tell languages apart."""
+    texts = [names.fold(" ".join((song.title, song.album, *song.artists)))[:_LONGEST_TEXT] for song in songs]
+    joined = "".join(f" {text} " for text in texts) + "  "
+    letters = np.frombuffer(joined.encode("utf-32-le", "replace"), np.uint32)
+    columns = (letters[:-2] * 1_000_003 + letters[1:-1] * 1009 + letters[2:]) % _TRIGRAM_COLUMNS
+    lengths = np.array([len(text) for text in texts], np.int32)
+    ends = np.cumsum(lengths + 2)
+    columns = np.delete(columns, np.r_[ends - 2, ends - 1]).astype(np.int32)  # those that span two songs
+    rarity = np.log1p(len(songs) / np.maximum(np.bincount(columns), 1)).astype(np.float32)
+    cells = (rarity[columns], columns, np.cumsum(np.r_[0, lengths], dtype=np.int32))
+    counts = sparse.csr_array(cells, (len(songs), _TRIGRAM_COLUMNS))
+    counts.sum_duplicates()
+    return views.unit_rows(counts)

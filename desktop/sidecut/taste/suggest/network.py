@@ -1,0 +1,77 @@
+"""The playlist network of Vall et al. (2016), sections 2.3 and 3.2."""
+
+from copy import deepcopy
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
+
+from sidecut.taste.songs import Floats
+
+HIDDEN_UNITS = 500
+BATCH = 50
+MAX_EPOCHS = 100
+LEARNING_RATE = 0.1
+MOMENTUM = 0.9
+#: Training stops after this many epochs without a thousandth less loss on the songs held back to judge it.
+_PATIENCE = 5
+_HELD_BACK = 0.1
+#: Fewer held-back songs than this say nothing, so the training loss decides instead.
+_FEWEST_HELD_BACK = 10
+_ROWS_AT_ONCE = 8192
+
+
+class NesterovAdagrad:
+    """AdaGrad's step (Duchi et al., 2011) taken with Nesterov momentum, which PyTorch's own lacks."""
+
+    def __init__(self, network: nn.Module) -> None:
+        self._state = [(p, torch.full_like(p, 1e-6), torch.zeros_like(p)) for p in network.parameters()]
+
+    @torch.no_grad()
+    def step(self) -> None:
+        for parameter, squares, velocity in self._state:
+            if (slope := parameter.grad) is not None:
+                step = slope.mul_(squares.addcmul_(slope, slope).rsqrt())
+                torch.add(step, velocity, alpha=MOMENTUM, out=velocity)
+                parameter.sub_(step.add_(velocity, alpha=MOMENTUM), alpha=LEARNING_RATE)
+                parameter.grad = None
+
+
+def learn(taught: Floats, labels: Floats, vectors: Floats) -> Floats:
+    """Train on unit rows `taught` and their `labels`, and give the probabilities of `vectors`."""
+    network = _train(torch.from_numpy(taught), torch.from_numpy(labels))
+    with torch.no_grad():
+        chunks = torch.from_numpy(vectors).split(_ROWS_AT_ONCE)
+        return np.concatenate([network(chunk).sigmoid().numpy() for chunk in chunks])
+
+
+def _build(inputs: int, labels: Tensor, random: torch.Generator) -> nn.Module:
+    first, second = nn.Linear(inputs, HIDDEN_UNITS), nn.Linear(HIDDEN_UNITS, HIDDEN_UNITS)
+    last = nn.Linear(HIDDEN_UNITS, labels.shape[1])
+    for layer in (first, second, last):
+        nn.init.xavier_uniform_(layer.weight, generator=random)
+        nn.init.zeros_(layer.bias)
+    last.bias.data = labels.mean(dim=0).logit(eps=1e-4)  # or the first steps go on learning that most are 0
+    return nn.Sequential(first, nn.Tanh(), second, nn.Tanh(), last)
+
+
+def _train(inputs: Tensor, labels: Tensor) -> nn.Module:
+    random = torch.Generator().manual_seed(0)
+    network = _build(inputs.shape[1], labels, random)
+    optimiser = NesterovAdagrad(network)
+    order = torch.randperm(len(inputs), generator=random)
+    held = int(len(order) * _HELD_BACK)
+    judged, trained = (order[:held], order[held:]) if held >= _FEWEST_HELD_BACK else (order, order)
+    best, least_loss, best_epoch = network, np.inf, 0
+    for epoch in range(MAX_EPOCHS):
+        for batch in trained[torch.randperm(len(trained), generator=random)].split(BATCH):
+            torch.autograd.backward(cross_entropy(network(inputs[batch]), labels[batch]))
+            optimiser.step()
+        with torch.no_grad():
+            loss = cross_entropy(network(inputs[judged]), labels[judged]).item()
+        if loss < 0.999 * least_loss:
+            best, least_loss, best_epoch = deepcopy(network), loss, epoch
+        elif epoch - best_epoch >= _PATIENCE:
+            break
+    return best

@@ -1,0 +1,108 @@
+"""From probabilities to what the user sees: songs to add, and songs that seem out of place."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sidecut.taste.songs import Floats, Rows
+from sidecut.taste.space import SongSpace
+from sidecut.taste.suggest.blend import Blend, Default
+from sidecut.taste.suggest.method import Fitted, Mask, in_any, membership
+from sidecut.taste.suggest.reasons import reasons
+
+#: Of any ten suggestions or more from the top, one artist or album may have this share, or else twice the
+#: share that it has of the playlist.
+_ARTIST_SHARE = 0.3
+_ALBUM_SHARE = 0.2
+_PAGE = 10
+
+#: A misfit has less than this part of the probability of its playlist's median song.
+_MISFIT = 0.1
+#: A playlist with fewer songs, or a lower median, has no character for a song to be out of.
+_FEWEST_SONGS = 6
+_LEAST_MEDIAN = 0.2
+_BETTER_HOME = 0.3
+
+
+@dataclass(frozen=True, slots=True)
+class Pick:
+    row: int
+    score: float
+    why: str
+
+
+@dataclass(frozen=True, slots=True)
+class Misfit:
+    row: int
+    playlist: int
+    score: float
+    better: int | None  # a playlist that the song is not in and would suit
+    better_score: float  # 0 without one
+
+
+def suggestions(
+    space: SongSpace, fitted: Fitted, playlists: Sequence[Rows], index: int, *, allowed: Mask, count: int
+) -> list[Pick]:
+    """Up to `count` of the `allowed` songs for one playlist, best first as far as variety lets them be."""
+    members = playlists[index]
+    if not len(members):
+        return []
+    is_there = in_any([space.copies[members]], len(space))[space.copies]
+    rows, scores = fitted.shortlist(index, np.flatnonzero(allowed & ~is_there))
+    order = np.lexsort((rows, -scores))[: np.count_nonzero(scores)]
+    order = order[np.sort(np.unique(space.copies[rows[order]], return_index=True)[1])]
+    chosen = order[_varied(space, members, rows[order], count)]
+    whys = reasons(space, fitted, members, rows[chosen])
+    return [Pick(int(rows[at]), float(scores[at]), why) for at, why in zip(chosen, whys, strict=True)]
+
+
+def _varied(space: SongSpace, members: Rows, ranked: Rows, count: int) -> list[int]:
+    """Places in `ranked`. Each page takes the best songs whose artist and album still have room."""
+    shares = np.zeros((len(ranked), 2))
+    groups = np.zeros((len(ranked), 2), np.intp)
+    for kind, (bag, least) in enumerate([(space.artists, _ARTIST_SHARE), (space.albums, _ALBUM_SHARE)]):
+        numbers = bag.firsts[ranked]
+        in_playlist = np.bincount(bag.matrix[members].indices, minlength=len(bag.names) + 1)
+        shares[:, kind] = np.where(numbers < 0, 1, np.maximum(least, 2 * in_playlist[numbers] / len(members)))
+        groups[:, kind] = 2 * numbers + kind
+    waiting = dict(enumerate(zip(groups.tolist(), shares.tolist(), strict=True)))
+    taken: Counter[int] = Counter()
+    chosen: list[int] = []
+    for page_end in range(_PAGE, count + _PAGE, _PAGE):
+        for place, (its_groups, its_shares) in list(waiting.items()):
+            if all(
+                taken[g] + 0.5 <= share * page_end for g, share in zip(its_groups, its_shares, strict=True)
+            ):
+                taken.update(its_groups)
+                chosen.append(place)
+                del waiting[place]
+                if len(chosen) == page_end:
+                    break
+        if len(chosen) < page_end:
+            break
+    return chosen[:count]
+
+
+def misfits(space: SongSpace, fitted: Fitted, playlists: Sequence[Rows]) -> list[Misfit]:
+    """Songs that the rest of their playlist does not account for, the plainest cases first.
+
+    The default method always judges, since only it scores a member as if the song were not there.
+    """
+    judge = fitted if isinstance(fitted, Blend) else Default().fit(space, playlists)
+    rows = np.flatnonzero(in_any(playlists, len(space)))
+    chances = judge.probabilities(rows)
+    elsewhere: Floats = np.where(membership(playlists, len(space))[:, rows].toarray().T, 0, chances)
+    found = []
+    for index, members in enumerate(playlists):
+        places = np.searchsorted(rows, members)
+        own = chances[places, index]
+        if len(members) < _FEWEST_SONGS or (median := np.median(own)) < _LEAST_MEDIAN:
+            continue
+        for place in places[own < _MISFIT * median]:
+            better = int(elsewhere[place].argmax())
+            score = float(elsewhere[place, better])
+            home = (better, score) if score >= _BETTER_HOME else (None, 0.0)
+            found.append(Misfit(int(rows[place]), index, float(chances[place, index]), *home))
+    return sorted(found, key=lambda misfit: (misfit.score * (1 - misfit.better_score), misfit.row))

@@ -1,0 +1,156 @@
+"""Kernel ridge regression from songs to playlists, with each song scored as if it had been left out.
+
+Solving for n songs costs n³, so a large library is cut into areas of like songs, each solved by itself.
+An edit then costs one area. Nothing is kept but the scores.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.linalg import lapack
+
+from sidecut.taste import views
+from sidecut.taste.songs import Floats, Rows
+from sidecut.taste.suggest.kernel import Kernel
+from sidecut.taste.suggest.method import Mask, in_any, membership, sample
+
+#: Bounds on the songs that an area learns from: by the cost of solving it, and by the number of kernel
+#: values that scoring the whole library takes.
+LARGEST_AREA = 3000
+KERNEL_VALUES = 100_000_000
+#: A song in no playlist may belong in any, so it is a weak counter-example at most. A few of them give
+#: a lone playlist something to stand out from; each weighs this much of a sorted song.
+BACKGROUND_WEIGHT = 0.1
+_BACKGROUND_SONGS = 400
+_CHUNK = 512
+#: A rough answer is for an edit of a few playlists, and learns from a sample of each one's changed songs.
+_QUICK_PLAYLISTS = 4
+_QUICK_SONGS = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Ridge:
+    kernel: Kernel
+    areas: Rows  # each song's area
+    playlists: Sequence[Rows]
+    scores: Sequence[Floats]  # for each playlist, every song's score: about its chance of being a member
+
+    def of(self, rows: Rows) -> Floats:
+        """The scores of some songs, of shape (rows, playlists)."""
+        columns = np.array([column[rows] for column in self.scores], np.float32)
+        return np.ascontiguousarray(columns.reshape(len(self.scores), len(rows)).T)
+
+
+def background(songs: int) -> Rows:
+    """The songs that serve as weak counter-examples for as long as they are in no playlist."""
+    return sample(np.arange(songs), _BACKGROUND_SONGS)
+
+
+def solve(kernel: Kernel, playlists: Sequence[Rows], previous: Ridge | None = None) -> Ridge:
+    """Score every song for every playlist, solving only the areas that changed since `previous`."""
+    songs = len(kernel.traits)
+    is_sorted = in_any(playlists, songs)
+    limit = min(LARGEST_AREA, KERNEL_VALUES // max(songs, 1))
+    if previous and np.bincount(previous.areas[is_sorted]).max(initial=0) <= 1.25 * limit:
+        areas, (before, dropped) = previous.areas, _follow(previous, playlists)
+        scores = np.array(before.scores, np.float32).reshape(len(playlists), songs)
+        changed = [*map(np.setxor1d, before.playlists, playlists), *dropped]
+        stale = np.unique(areas[in_any(changed, songs)])
+    else:
+        areas = _divide(kernel, is_sorted, limit)
+        scores = np.zeros((len(playlists), songs), np.float32)
+        stale = np.unique(areas)
+    weights = is_sorted.astype(np.float32)
+    weights[background(songs)] = np.maximum(weights[background(songs)], BACKGROUND_WEIGHT)
+    labels = membership(playlists, songs).T.tocsr()
+    for area in stale:
+        rows = np.flatnonzero(areas == area)
+        scores[:, rows] = _solve_area(kernel, rows, views.dense(labels[rows]), weights[rows]).T
+    return Ridge(kernel, areas, playlists, list(scores))
+
+
+def nudge(solved: Ridge, playlists: Sequence[Rows]) -> Ridge | None:
+    """Follow an edit roughly, by one block Gauss-Seidel step on the changed songs. None if it is too large."""
+    if (
+        len({rows.tobytes() for rows in playlists} - {rows.tobytes() for rows in solved.playlists})
+        > _QUICK_PLAYLISTS
+    ):
+        return None
+    kernel, (before, _) = solved.kernel, _follow(solved, playlists)
+    scores = list(before.scores)
+    for index, (old, new) in enumerate(zip(before.playlists, playlists, strict=True)):
+        if old is not new and len(changed := sample(np.setxor1d(old, new), _QUICK_SONGS)):
+            held_out = scores[index][changed]
+            errors = np.where(np.isin(changed, new), 1 - held_out, held_out - 1)
+            gram = kernel.between(changed, changed) + np.eye(len(changed))
+            step = np.linalg.solve(gram, errors).astype(np.float32)
+            moves = (view @ (step @ view[changed]) for view in (kernel.names, kernel.traits))
+            scores[index] = sum(moves, scores[index])
+            scores[index][changed] = held_out
+    return replace(solved, playlists=playlists, scores=scores)
+
+
+def _follow(solved: Ridge, playlists: Sequence[Rows]) -> tuple[Ridge, list[Rows]]:
+    """`solved` with each playlist's earlier self in its place, and the playlists that have no later self.
+
+    An unchanged playlist is its own earlier self, and a new one had no songs.
+    """
+    songs = len(solved.areas)
+    unclaimed: dict[bytes, list[int]] = {}
+    for place, members in enumerate(solved.playlists):
+        unclaimed.setdefault(members.tobytes(), []).append(place)
+    same = [places.pop() if (places := unclaimed.get(members.tobytes())) else None for members in playlists]
+    left = [place for places in unclaimed.values() for place in places]
+    earlier, scores = [], []
+    for members, found in zip(playlists, same, strict=True):
+        if found is not None:
+            earlier.append(members)
+            scores.append(solved.scores[found])
+            continue
+        shared = [2 * np.isin(solved.playlists[at], members).sum() - len(solved.playlists[at]) for at in left]
+        if max(shared, default=0) > 0:
+            place = left.pop(int(np.argmax(shared)))
+            earlier.append(solved.playlists[place])
+            scores.append(solved.scores[place])
+        else:
+            earlier.append(members[:0])
+            scores.append(np.zeros(songs, np.float32))
+    return replace(solved, playlists=earlier, scores=scores), [solved.playlists[place] for place in left]
+
+
+def _divide(kernel: Kernel, is_sorted: Mask, limit: int) -> Rows:
+    """Number areas of at most `limit` sorted songs, by cutting again and again across the widest direction."""
+    areas = np.zeros(len(is_sorted), np.intp)
+    pending = [np.arange(len(is_sorted))]
+    while pending:
+        rows = pending.pop()
+        known = rows[is_sorted[rows]]
+        if (parts := -(-len(known) // limit)) > 1:
+            points = kernel.profile[sample(known, 2000)]
+            widest = np.linalg.eigh(np.cov(points.T))[1][:, -1].astype(np.float32)
+            rows = rows[np.argsort(kernel.profile[rows] @ widest, kind="stable")]
+            cut = np.flatnonzero(is_sorted[rows])[len(known) * (parts // 2) // parts]
+            areas[rows[cut:]] = areas.max() + 1
+            pending += [rows[:cut], rows[cut:]]
+    return areas
+
+
+def _solve_area(kernel: Kernel, rows: Rows, labels: Floats, weights: Floats) -> Floats:
+    """Scores of shape (rows, playlists). Leave-one-out is closed form: Rasmussen and Williams, eq. 5.12."""
+    scores = np.zeros_like(labels)
+    if not labels.any():
+        return scores
+    taught, others = np.flatnonzero(weights), np.flatnonzero(weights == 0)
+    gram = np.empty((len(taught), len(taught)), np.float32)
+    for start in range(0, len(taught), _CHUNK):  # LAPACK reads one triangle
+        stop = start + _CHUNK
+        gram[start:stop, :stop] = kernel.between(rows[taught[start:stop]], rows[taught[:stop]])
+    gram[np.diag_indices_from(gram)] += 1 / weights[taught]
+    root = lapack.strtri(lapack.spotrf(gram.T, overwrite_a=True)[0], overwrite_c=True)[0]
+    duals = root @ (root.T @ labels[taught])
+    scores[taught] = labels[taught] - duals / views.squared_norms(root)[:, None]
+    for start in range(0, len(others), _CHUNK):
+        chunk = others[start : start + _CHUNK]
+        scores[chunk] = kernel.between(rows[chunk], rows[taught]) @ duals
+    return scores

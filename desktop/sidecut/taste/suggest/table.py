@@ -1,0 +1,91 @@
+"""Methods that see each song as one vector, and work out every probability when they are fitted."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sidecut.errors import SidecutError
+from sidecut.taste import views
+from sidecut.taste.songs import Floats, Rows
+from sidecut.taste.space import SongSpace
+from sidecut.taste.suggest.method import Fitted, highest, in_any, membership, same_lists, without_dismissed
+
+#: From the vectors and labels of the sorted songs, and the vectors of all, to the probabilities of all.
+Learner = Callable[[Floats, Floats, Floats], Floats]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Table:
+    method: "VectorMethod"
+    space: SongSpace
+    vectors: Floats
+    playlists: Sequence[Rows]
+    chances: Floats  # a playlist's own members were learned from, so theirs flatter the model
+    dismissed: Sequence[Rows]
+    exact: bool
+
+    @property
+    def senses(self) -> frozenset[str]:
+        return frozenset({"term"} if self.method.words else ())
+
+    def probabilities(self, rows: Rows) -> Floats:
+        return without_dismissed(self, self.chances[rows], rows, self.dismissed)
+
+    def shortlist(self, index: int, candidates: Rows) -> tuple[Rows, Floats]:
+        candidates = candidates[self.chances[candidates, index] > 0]
+        rows = candidates[highest(self.chances[candidates, index])]
+        column = slice(index, index + 1)
+        return rows, without_dismissed(self, self.chances[rows, column], rows, self.dismissed[column])[:, 0]
+
+    def likeness(self, rows: Rows, columns: Rows) -> Floats:
+        return self.vectors[rows] @ self.vectors[columns].T
+
+
+@dataclass(frozen=True, slots=True)
+class VectorMethod:
+    label: str
+    learn: Learner
+    sound: bool = False
+    words: bool = False
+
+    def fit(
+        self,
+        space: SongSpace,
+        playlists: Sequence[Rows],
+        *,
+        dismissed: Sequence[Rows] = (),
+        previous: Fitted | None = None,
+    ) -> Table:
+        playlists, dismissed = [np.sort(members) for members in playlists], list(dismissed)
+        if isinstance(previous, Table) and previous.method is self and previous.space is space:
+            unchanged = same_lists(previous.playlists, playlists)
+            if unchanged and previous.exact:
+                return replace(previous, dismissed=dismissed)
+            if not unchanged and _lightly_edited(previous.playlists, playlists):
+                return replace(previous, playlists=playlists, dismissed=dismissed, exact=False)
+        vectors = self._vectors(space)
+        known = vectors.any(axis=1)
+        taught = np.flatnonzero(in_any(playlists, len(space)) & known)
+        chances = np.zeros((len(space), len(playlists)), np.float32)
+        if len(taught):
+            labels = views.dense(membership(playlists, len(space)).T.tocsr()[taught])
+            chances[known] = self.learn(vectors[taught], labels, vectors[known]) * labels.any(axis=0)
+        return Table(self, space, vectors, playlists, chances, dismissed, exact=True)
+
+    def _vectors(self, space: SongSpace) -> Floats:
+        ivectors, word_vectors = space.collection.ivectors, space.collection.word_vectors
+        if self.sound and not ivectors.any():
+            raise SidecutError("This method listens to the songs, and too few of them are analysed yet.")
+        if self.words and not word_vectors.any():
+            raise SidecutError("This method needs words for the songs: genre tags, or terms fetched online.")
+        parts = [part for part, used in ((ivectors, self.sound), (word_vectors, self.words)) if used]
+        return views.dense(views.unit_rows(np.hstack([views.centred(part) for part in parts])))
+
+
+def _lightly_edited(before: Sequence[Rows], after: Sequence[Rows]) -> bool:
+    """Whether each playlist is still in its place and mostly the same, so the old answer will do for now."""
+    return len(before) == len(after) and all(
+        2 * len(np.setxor1d(old, new, assume_unique=True)) <= len(old)
+        for old, new in zip(before, after, strict=True)
+    )
