@@ -1,0 +1,119 @@
+"""What is learned from a library's sound, and how any song is then placed in it.
+
+A model is a dictionary of plain arrays. A song's place depends only on the song and the model.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from sidecut.sound import ivectors, metric, timbre
+from sidecut.sound.analysis import Analysis, summary_views
+from sidecut.sound.arrays import Floats, unit
+
+#: Raised whenever a stored model or embedding stops being valid.
+VERSION = 1
+#: The most songs that fitting reads.
+SAMPLE = 1_500
+
+Model = Mapping[str, np.ndarray]
+
+_RANK = 200
+_COMPONENTS = 64
+_MIXTURE_FRAMES = 60_000
+_COLUMNS = 223
+_BATCH = 128
+# Frames 46 ms apart are far from independent, so each counts for less than one observation.
+_FRAME_WEIGHT = 0.2
+# The say of the views that count for more than one.
+_WEIGHTS = {"instruments": 3.0, "colours": 2.0, "voices": 2.0}
+
+
+@dataclass(frozen=True, slots=True)
+class Embedding:
+    """A row for each song. The similarity of two is `sound[i] @ sound[j] - (hubness[i] + hubness[j]) / 2`."""
+
+    sound: Floats  # unit rows
+    hubness: Floats
+    ivectors: Floats  # unit rows
+
+
+def fit(analyses: Sequence[Analysis]) -> dict[str, np.ndarray]:
+    """Learn from one song or more. Of a longer list, `SAMPLE` are drawn."""
+    from sidecut.sound import training
+
+    chosen = np.random.default_rng(0).permutation(len(analyses))[:SAMPLE]
+    sample = [analyses[index] for index in sorted(chosen)]
+    background = _background(sample)
+    mixture = training.fit_mixture(background, components=min(_COMPONENTS, len(background) // 100 + 1))
+    model = {f"mixture.{field.name}": getattr(mixture, field.name) for field in fields(mixture)}
+
+    parts, counts, sums = _measure(sample, mixture)
+    model["loadings"] = training.fit_loadings(counts, sums, rank=min(_RANK, len(sample) // 2 + 1))
+    views = _views(parts, counts, sums)
+    for name, rows in views.items():
+        model[f"{name}.centre"] = rows.mean(axis=0)
+        if name in parts:
+            model[f"{name}.whitening"] = metric.whitening(parts[name])
+        say = _WEIGHTS.get(name, 1.0) / metric.spread(_directions(model, name, rows))
+        model[f"{name}.scale"] = np.array(say**0.5, np.float32)
+    model["axes"] = metric.principal_axes(_joined(model, views), most=min(_COLUMNS, len(sample) - 1))
+    model["references"] = _placed(model, views)
+    model["smoothed"] = metric.smoothed(model["references"], model["references"])
+    return model
+
+
+def embed(model: Model, analyses: Sequence[Analysis]) -> Embedding:
+    """Place songs with a model from `fit`, whether or not it has seen them."""
+    mixture = ivectors.Mixture(*(model[f"mixture.{field.name}"] for field in fields(ivectors.Mixture)))
+    sound = np.empty((len(analyses), model["references"].shape[1]), np.float32)
+    hubness = np.empty(len(analyses), np.float32)
+    factors = np.empty((len(analyses), model["loadings"].shape[2]), np.float32)
+    for start in range(0, len(analyses), _BATCH):
+        batch = slice(start, start + _BATCH)
+        parts, counts, sums = _measure(analyses[batch], mixture)
+        factors[batch] = ivectors.extract(model["loadings"], counts, sums)
+        sound[batch] = metric.smoothed(_placed(model, _views(parts, counts, sums)), model["references"])
+        hubness[batch] = metric.hubness(sound[batch], model["smoothed"])
+    return Embedding(sound, hubness, unit(factors))
+
+
+def _background(analyses: Sequence[Analysis]) -> Floats:
+    """About `_MIXTURE_FRAMES` frames, evenly from every song."""
+    each = _MIXTURE_FRAMES // len(analyses)
+    songs = (timbre.observations(timbre.unpack(analysis.frames)) for analysis in analyses)
+    return np.concatenate([frames[:: len(frames) // each + 1].copy() for frames in songs])
+
+
+def _measure(
+    analyses: Sequence[Analysis], mixture: ivectors.Mixture
+) -> tuple[dict[str, Floats], Floats, Floats]:
+    """Each view by song and part, and the songs' Baum-Welch counts and sums."""
+    views, statistics = [], []
+    for analysis in analyses:
+        frames = timbre.unpack(analysis.frames)
+        views.append(summary_views(analysis.summary) | timbre.features(frames))
+        statistics.append(mixture.statistics(timbre.observations(frames)))
+    counts, sums = (np.stack(each) * _FRAME_WEIGHT for each in zip(*statistics, strict=True))
+    return {name: np.stack([song[name] for song in views]) for name in views[0]}, counts, sums
+
+
+def _views(parts: Mapping[str, Floats], counts: Floats, sums: Floats) -> dict[str, Floats]:
+    shifts = (sums / (counts[..., None] + 8 * _FRAME_WEIGHT)).reshape(len(sums), -1)
+    return {name: each.mean(axis=1) for name, each in parts.items()} | {"instruments": shifts}
+
+
+def _directions(model: Model, name: str, rows: Floats) -> Floats:
+    """How each song departs from the library's usual in one view, as a unit row."""
+    centred = rows - model[f"{name}.centre"]
+    return unit(centred @ model[key] if (key := f"{name}.whitening") in model else centred)
+
+
+def _joined(model: Model, views: Mapping[str, Floats]) -> Floats:
+    return unit(np.hstack([_directions(model, name, views[name]) * model[f"{name}.scale"] for name in views]))
+
+
+def _placed(model: Model, views: Mapping[str, Floats]) -> Floats:
+    # The constant column gives a direction to a song that is exactly the usual one, as an only song is.
+    return unit(np.pad(_joined(model, views) @ model["axes"], ((0, 0), (0, 1)), constant_values=0.01))

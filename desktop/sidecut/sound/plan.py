@@ -1,0 +1,43 @@
+"""Which seconds of a track are listened to. Decoding is most of the cost, so they are few."""
+
+from dataclasses import dataclass
+
+#: Seconds at each end of a track that have a loudness of their own (Martinez and Studebaker, section 3).
+EDGE = 10.0
+#: Seconds in an excerpt that shows rhythm: five beats or more at any usual tempo.
+LONG = 5.0
+#: A track of up to this many seconds is read whole, since its excerpts would all but touch.
+WHOLE = 50.0
+
+# Chosen on the Debian game soundtracks. Loudness and rolloff need many places rather than long ones.
+_GLIMPSES = (0.3,) * 5
+_BODY = (0.4, 0.4, 0.4, LONG, 0.4, 0.4, 0.4) * 4
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A stretch to decode, in seconds."""
+
+    start: float
+    length: float
+    slack: float = 0.0  # how far from `start` is near enough, since an exact seek costs several rough ones
+
+
+def spans(duration: float) -> list[Span]:
+    """The stretches that stand for a track of `duration` seconds, in order."""
+    if duration <= WHOLE:
+        return [Span(0.0, WHOLE)]
+    return [
+        *_spread(_GLIMPSES, 0.0, EDGE),
+        *_spread(_BODY, EDGE, duration - EDGE),
+        *_spread(_GLIMPSES, duration - EDGE, duration),
+    ]
+
+
+def _spread(lengths: tuple[float, ...], start: float, end: float) -> list[Span]:
+    """Spans of these `lengths` with equal gaps and half a gap at each end."""
+    gap = (end - start - sum(lengths)) / len(lengths)
+    return [
+        Span(start + sum(lengths[:index]) + (index + 0.5) * gap, length, gap / 2)
+        for index, length in enumerate(lengths)
+    ]

@@ -1,0 +1,94 @@
+"""The grain of the sound within a tenth of a second: tone or noise, struck or bowed, dry or ringing."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from sidecut.sound.arrays import Floats, Rows, cosines, in_parts, log_bands, side_by_side
+from sidecut.sound.decoding import Excerpt
+from sidecut.sound.spectra import MEL_BANDS, WINDOW, Spectra, decibels
+
+# Ripples along the mel axis, as (bands in a period, places): from single partials to formants.
+_RIPPLES = ((3, 10), (6, 8), (12, 6), (24, 4))
+
+
+def features(spectra: Spectra, power: Floats, mel: Floats) -> dict[str, Floats]:
+    """Views of the texture, (PARTS, n) each, from relative `power` by bin and `mel` bands in dB."""
+    rows = _inner(spectra)
+    return {
+        "spectrum": mel[rows].mean(axis=1) @ cosines(MEL_BANDS, 72),
+        "ripples": _ripples(mel, rows),
+        "noisiness": _noisiness(power, rows[:, ::2], spectra.bin_width),
+        "attacks": _attacks(mel, rows),
+    }
+
+
+def waveform(excerpts: Sequence[Excerpt]) -> Floats:
+    """Level, crest factor and asymmetry, (PARTS, n): the marks of a limiter, and of voices and brass."""
+    size = round(excerpts[0].rate * WINDOW)
+    sums = []
+    for excerpt in excerpts:
+        blocks = excerpt.samples[: len(excerpt.samples) // size * size].reshape(-1, size)
+        squares = blocks * blocks
+        sums.append([squares.sum(axis=1), squares.max(axis=1), np.vecdot(squares, blocks)])
+    square, peak, cube = np.concatenate(sums, axis=1)
+    rows = in_parts(np.flatnonzero(square >= square.mean() / 1000))
+    power = square[rows] / size + 1e-12
+    shape = np.stack(
+        [np.log(power) / 4, np.log1p(peak[rows] / power), cube[rows] / size / power**1.5], axis=2
+    )
+    return side_by_side(shape.mean(axis=1), shape.std(axis=1))
+
+
+def _inner(spectra: Spectra) -> Rows:
+    """The audible frames that have two neighbours on each side in their excerpt, in parts."""
+    inner = np.concatenate([np.arange(run.start + 2, run.stop - 2) for run in spectra.runs])
+    heard = np.intersect1d(inner, spectra.audible(), assume_unique=True)
+    return in_parts(heard if len(heard) else inner)
+
+
+def _ripples(mel: Floats, rows: Rows) -> Floats:
+    """The strength of spectro-temporal Gabor patterns: each ripple as it stands, and at three speeds."""
+    response = (mel @ _gabor_filters()).view(np.complex64)
+    now, before, after = response[rows], response[rows - 1], response[rows + 1]
+    patterns = (now, after - before, after + before - 2 * now, response[rows + 2] - response[rows - 2])
+    return np.log(side_by_side(*(np.abs(each).mean(axis=1) for each in patterns)) + 0.05)
+
+
+@cache
+def _gabor_filters() -> Floats:
+    """(MEL_BANDS, 2 n): the real and imaginary parts of each filter, side by side."""
+    bands = np.arange(MEL_BANDS)
+    filters = []
+    for period, places in _RIPPLES:
+        for centre in np.linspace(0, MEL_BANDS, places + 2)[1:-1]:
+            window = np.exp(-0.5 * ((bands - centre) / max(period / 2, 3)) ** 2)
+            wave = np.exp(2j * np.pi * bands / period)
+            filters.append((wave - np.average(wave, weights=window)) * window / window.sum())
+    return np.stack(filters, axis=1).astype(np.complex64).view(np.float32)
+
+
+def _noisiness(power: Floats, rows: Rows, bin_width: float) -> Floats:
+    """For each band, how far its peaks stand above its floor, and how much single bins flicker."""
+    bands = log_bands(power.shape[1], bin_width, 100, 8000, 14)
+    now = power[rows]
+    level = decibels(now)
+    contrast = decibels(now @ bands) - level @ bands
+    flicker = np.abs(level - decibels(power[rows + 2])) @ bands
+    moments = (contrast.mean(axis=1), contrast.std(axis=1), flicker.mean(axis=1), flicker.std(axis=1))
+    return np.log(side_by_side(*moments) + 0.2)
+
+
+def _attacks(mel: Floats, rows: Rows) -> Floats:
+    """For each band, how much its level moves, how lopsidedly, and how far it joins in the onsets."""
+    bands = mel @ np.repeat(np.eye(MEL_BANDS // 6, dtype=np.float32) / 6, 6, axis=0)
+    change = bands[rows + 1] - bands[rows - 1]
+    spread = change.std(axis=1, keepdims=True) + 0.1
+    scaled = change / spread
+    onset = np.maximum(change, 0).mean(axis=2, keepdims=True) ** 3 + 1e-6
+    struck = (onset * (bands[rows + 1] - bands[rows].mean(axis=1, keepdims=True))).sum(axis=1)
+    signed_square = (scaled * np.abs(scaled)).mean(axis=1)
+    return side_by_side(
+        np.log(spread), np.abs(scaled).mean(axis=1), signed_square, struck / onset.sum(axis=1)
+    )
