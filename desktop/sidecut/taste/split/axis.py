@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sidecut.taste.songs import Rows
+from sidecut.taste.songs import Floats, Rows
 from sidecut.taste.space import SongSpace
 from sidecut.taste.split.pairs import Reals
 
@@ -27,6 +27,9 @@ Learner = Callable[[SongSpace, Sequence[Rows]], Callable[[Rows], Axis]]
 
 #: The share of the variance that a cut explains is 0.64 for one bell curve and 0.75 for an even spread.
 _TWO_GROUPS = 0.78
+#: How far a pin may be an exception that says nothing about other songs. Tuned on simulated drags.
+_PIN_NOISE = 0.3
+_PULLING_PINS = 300
 
 
 def natural_gap(scores: Reals) -> tuple[float, bool]:
@@ -44,3 +47,25 @@ def pinned(pins: Pins) -> tuple[Rows, Reals]:
     """The indices of the pinned songs, and -1 or 1 for the side of each."""
     indices = sorted(pins)
     return np.array(indices, np.intp), np.array([2.0 * pins[index] - 1 for index in indices])
+
+
+def following_pins(scores: Reals, alike: Callable[[Rows], Floats]) -> Callable[[Pins], Reals]:
+    """Let each pin pull the songs that are like it, by Gaussian process regression around `scores`.
+
+    `alike` gives every song's likeness to some of them. Since `scores` stay the prior, sides never swap.
+    """
+    scores = 0.5 * scores / (scores.std() or 1)
+
+    def place(pins: Pins) -> Reals:
+        if not pins:
+            return scores
+        indices, sides = pinned(dict(sorted(pins.items())[:: 1 + len(pins) // _PULLING_PINS]))
+        near = alike(indices).astype(float)
+        common = near.mean(axis=0)
+        near -= (common + common.mean()) / 2
+        among = near[indices]
+        noise = _PIN_NOISE * np.abs(among.diagonal()).mean() + 1e-9
+        pulls = np.linalg.solve(among + noise * np.eye(len(indices)), sides - scores[indices])
+        return np.asarray(scores + near @ pulls)
+
+    return place

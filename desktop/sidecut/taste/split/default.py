@@ -1,28 +1,82 @@
-"""The default split: a spectral cut."""
+"""The default split: a regularised spectral cut of everything known about the songs."""
 
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from scipy.linalg import eigh
 
+from sidecut.errors import SidecutError
 from sidecut.taste.songs import Rows
 from sidecut.taste.space import SongSpace
-from sidecut.taste.split.axis import Axis, natural_gap
+from sidecut.taste.split import likeness
+from sidecut.taste.split.axis import Axis, following_pins, natural_gap
+from sidecut.taste.split.likeness import Likeness
+from sidecut.taste.split.pairs import Reals
+
+LANDMARKS = 500  # a longer list is laid out by its likeness to this many of its songs
+
+#: Added to each song's total likeness, as a share of the mean, so that a loner is not a side by itself.
+_REGULARISER = 0.4
+#: A divide is real when likeness across it is below this share of likeness within the sides.
+_REAL = 0.5
 
 
 def learn(space: SongSpace, playlists: Sequence[Rows]) -> Callable[[Rows], Axis]:
-    return lambda rows: _axis(space.similarity, rows)
+    of_playlists = likeness.of_playlists(space, playlists)
+
+    def lay_out(rows: Rows) -> Axis:
+        parts = likeness.of_words(space, rows), likeness.of_sound(space, rows), of_playlists(rows)
+        return _axis(space, rows, likeness.together(*parts))
+
+    return lay_out
 
 
 def by_sound(space: SongSpace, rows: Rows) -> Axis:
-    return _axis(space.sound_similarity, rows)
+    if space.analysed[rows].sum() < 2:
+        raise SidecutError("These songs have not been analysed yet.")
+    return _axis(
+        space, rows, likeness.of_sound(space, rows), traits=("loudness", "brightness", "tempo", "pulse")
+    )
 
 
 def by_words(space: SongSpace, rows: Rows) -> Axis:
-    return _axis(space.similarity, rows)
+    return _axis(space, rows, likeness.of_words(space, rows), traits=("term",))
 
 
-def _axis(similarity: Callable[[Rows, Rows], np.typing.NDArray[np.float32]], rows: Rows) -> Axis:
-    alike = similarity(rows, rows[:: 1 + len(rows) // 200]).astype(float)
-    scores = np.linalg.svd(alike - alike.mean(axis=0), full_matrices=False)[0][:, 0]
-    cut, real = natural_gap(scores)
-    return Axis(lambda _pins: scores - cut, real)
+def _axis(space: SongSpace, rows: Rows, alike: Likeness, *, traits: tuple[str, ...] = ()) -> Axis:
+    landmarks = np.random.default_rng(0).permutation(rows.argsort())[:LANDMARKS]
+    links = alike(landmarks).astype(float)
+    links[landmarks, np.arange(len(landmarks))] = 0
+    known = np.asarray(links.any(axis=1))
+    scores, real = np.zeros(len(rows)), False
+    if (among := known[landmarks]).sum() > 2:
+        landmarks, links = landmarks[among], links[:, among]
+        line = _spectral_line(links, landmarks)
+        scores[known] = line[known] - natural_gap(line[known])[0]
+        real = _is_real(links[landmarks], scores[landmarks] > 0)
+    return Axis(
+        following_pins(scores, likeness.together(alike, likeness.of_names(space, rows))), real, traits
+    )
+
+
+def _spectral_line(links: Reals, landmarks: Rows) -> Reals:
+    """The leading eigenvector of the centred `links` (songs, landmarks), extended to all songs (Nyström).
+
+    Each link is divided by the totals of both its songs. That is more than a normalised cut divides by,
+    and lets a small group stand out against the variety within a large one.
+    """
+    totals = links.sum(axis=1).clip(0)
+    totals += _REGULARISER * totals.mean() + 1e-9
+    links = links / totals[:, None] / totals[landmarks]
+    links -= links.mean(axis=1, keepdims=True)
+    links -= links[landmarks].mean(axis=0)
+    links[landmarks, np.arange(len(landmarks))] = 0
+    vector = eigh(links[landmarks], subset_by_index=[len(landmarks) - 1] * 2)[1][:, 0]
+    return np.asarray(links @ vector * np.sign(vector[np.abs(vector).argmax()]))
+
+
+def _is_real(links: Reals, sides: np.typing.NDArray[np.bool_]) -> bool:
+    if min(sides.sum(), (~sides).sum()) < 2:
+        return False
+    within = [links[side][:, side].sum() / (side.sum() * (side.sum() - 1)) for side in (sides, ~sides)]
+    return bool(links[sides][:, ~sides].mean() < _REAL * np.mean(within))

@@ -38,7 +38,8 @@ def training_pairs(playlists: Sequence[Rows]) -> Rows:
     """Shape (pairs, 2 * SIDE), one playlist in each half. A short playlist repeats its songs."""
     if not (pairs := merged_pairs(playlists)):
         raise SidecutError(
-            f"This method learns from your other playlists: it needs two with {SMALLEST_SIDE} songs of their own."
+            f"This method learns from your other playlists, and needs two with {SMALLEST_SIDE} songs "
+            "of their own."
         )
     return np.array([pair[:, np.arange(SIDE) % pair.shape[1]].ravel() for pair in pairs])
 
@@ -49,14 +50,14 @@ def loss(scores: Reals) -> Reals:
     The first half of that axis is one playlist, and the second half the other. Ties count as chance.
     """
     size = scores.shape[-1]
-    shuffled = np.random.default_rng(0).permutation(size)
-    lower_half = shuffled[np.argsort(scores[..., shuffled], kind="stable")[..., : size // 2]]
+    lots = np.random.default_rng(0).random(scores.shape)
+    lower_half = np.lexsort((lots, scores))[..., : size // 2]
     share = (lower_half < size // 2).mean(axis=-1)
     return np.asarray(np.minimum(share, 1 - share))
 
 
 def best_assignment(pairs: Rows, fitted_scores: Callable[[Reals], Reals]) -> Reals:
-    """The labels, 1 or -1 for each song of `pairs.ravel()`, under which a classifier has the least loss (4.2).
+    """The labels, 1 or -1 for each of `pairs.ravel()`, that give a classifier the least loss (4.2).
 
     Neither playlist of a pair is the positive one by nature, so random choices are tried.
     """

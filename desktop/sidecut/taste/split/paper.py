@@ -6,9 +6,9 @@ from importlib import import_module
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from sidecut.taste.songs import Rows
+from sidecut.taste.songs import Floats, Rows
 from sidecut.taste.space import SongSpace
-from sidecut.taste.split.axis import Axis, Pins, natural_gap, pinned
+from sidecut.taste.split.axis import Axis, following_pins, natural_gap
 from sidecut.taste.split.features import paper_features
 from sidecut.taste.split.pairs import Reals, training_pairs
 
@@ -22,19 +22,13 @@ def learn(module: str, space: SongSpace, playlists: Sequence[Rows]) -> Callable[
 
 
 def _axis(points: Reals, scores: Reals) -> Axis:
-    """The paper has no pins. Here a pin pulls songs with like features along, by kernel regression."""
+    """The paper has no pins. Here a pin pulls songs with like features along."""
     if not np.ptp(points, axis=0).any():
         scores = np.zeros(len(points))
     cut, real = natural_gap(scores)
-    scores = (scores - cut) / (scores.std() or 1)
     reach = points.var(axis=0).sum() or 1
 
-    def place(pins: Pins) -> Reals:
-        indices, sides = pinned(pins)
-        near = np.exp(-cdist(points, points[indices], "sqeuclidean") / reach)
-        pulls = np.linalg.solve(
-            near[indices] + 0.5 * np.eye(len(indices)), sides - scores[indices].clip(-1, 1)
-        )
-        return np.asarray(scores + near @ pulls)
+    def alike(columns: Rows) -> Floats:
+        return np.asarray(np.exp(-cdist(points, points[columns], "sqeuclidean") / reach), dtype=np.float32)
 
-    return Axis(place, real)
+    return Axis(following_pins(scores - cut, alike), real)

@@ -1,0 +1,94 @@
+"""Whole new playlists, found in a library that has none."""
+
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sidecut.taste import embedding, naming
+from sidecut.taste.mix import varied, without_copies
+from sidecut.taste.songs import Floats, Rows
+from sidecut.taste.space import SongSpace
+
+SHORTEST, LONGEST = 5, 30  # songs
+_SAMPLE = 8000  # songs that the groups are found in
+_SPARE = 2  # groups found for each proposal wanted
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    name: str
+    rows: Rows
+    why: str
+
+
+def propose(space: SongSpace, *, allowed: NDArray[np.bool_], count: int) -> list[Proposal]:
+    """Up to `count` playlists of `allowed` songs, best first. No song is in two of them."""
+    points = embedding.points(space)
+    rows = without_copies(space, np.flatnonzero(allowed & points.any(axis=1)))
+    if len(rows) < SHORTEST or count < 1:
+        return []
+    sample = np.random.default_rng(0).permutation(rows)[:_SAMPLE]
+    # A small library has room for fewer groups: 30 songs make three, and 1,000 make twenty.
+    groups = min(max(_SPARE * count, 12), round(np.sqrt(len(rows) / 2.5)), len(rows) // (2 * SHORTEST))
+    centres = _centres(points[sample], max(groups, 1))
+    closeness = (points @ centres.T)[rows]
+    homes = closeness.argmax(axis=1)
+    lists = [
+        varied(space, rows[homes == group], closeness[homes == group, group], count=_size(size))
+        for group, size in enumerate(np.bincount(homes))
+        if size >= SHORTEST
+    ]
+    traits = [naming.traits(space, chosen, sample[~np.isin(sample, chosen)]) for chosen in lists]
+    worth = [_worth(space, chosen, found) for chosen, found in zip(lists, traits, strict=True)]
+    means = np.array([points[chosen].mean(axis=0) for chosen in lists])
+    proposals: list[Proposal] = []
+    for index in _best(np.array(worth), means, count):
+        proposals.append(_named(space, lists[index], traits[index], {taken.name for taken in proposals}))
+    return proposals
+
+
+def _centres(points: Floats, count: int) -> Floats:
+    from sklearn.cluster import KMeans
+    from sklearn.exceptions import ConvergenceWarning
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)  # fewer distinct songs than groups is no fault
+        centres = KMeans(count, n_init=3, random_state=0).fit(points).cluster_centers_
+    return np.asarray(centres / np.linalg.norm(centres, axis=1, keepdims=True).clip(1e-6))
+
+
+def _size(group: int) -> int:
+    """A group's outer fifth is what it is least sure of."""
+    return min(max(round(0.8 * group), SHORTEST), LONGEST)
+
+
+def _worth(space: SongSpace, rows: Rows, traits: list[naming.Trait]) -> float:
+    """From 0 to 1: coherent, of many artists (the user has each album already), and easy to describe."""
+    coherence = float((embedding.points(space)[rows].mean(axis=0) ** 2).sum())
+    artists = space.artists.firsts[rows]
+    voices = len(np.unique(artists[artists >= 0])) + int((artists < 0).sum())
+    character = max((trait.strength for trait in traits if trait.kind != "year"), default=0)
+    return float(coherence * np.sqrt(min(2 * voices / LONGEST, 1)) * (0.3 + 0.7 * character))
+
+
+def _best(worth: Floats, means: Floats, count: int) -> Iterator[int]:
+    """The indices of the worthiest lists, each unlike those before it."""
+    left, overlap = np.ones(len(worth), bool), np.zeros(len(worth))
+    for _ in range(min(count, len(worth))):
+        best = int(np.where(left, worth - 0.5 * overlap, -np.inf).argmax())
+        left[best] = False
+        overlap = np.maximum(overlap, means @ means[best])
+        yield best
+
+
+def _named(space: SongSpace, rows: Rows, traits: list[naming.Trait], taken: set[str]) -> Proposal:
+    """A list with nothing but its years to tell of is named after its most typical song."""
+    typical = space.collection.songs[rows[0]]
+    example = typical.artists[0] if typical.artists else typical.title
+    telling = traits if any(trait.kind != "year" for trait in traits) else []
+    name = naming.name(telling, fallback=f"Like {example}" if example else "Mix", taken=taken)
+    alike = "Songs that sound alike" if space.analysed[rows].all() else "Songs with much in common"
+    return Proposal(name, rows, naming.summary(traits) or alike)

@@ -1,0 +1,74 @@
+"""How alike the songs of one list are, in the eyes of the default split.
+
+The weights of the views of words and playlists were tuned on five people's playlists, merged in pairs.
+"""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from sidecut.taste import embedding, views
+from sidecut.taste.songs import Floats, Rows
+from sidecut.taste.space import SongSpace
+from sidecut.taste.suggest.method import membership
+from sidecut.taste.views import Matrix
+
+#: From indices into the list, to how alike every song of the list is to each of those: (songs, indices).
+Likeness = Callable[[Rows], Floats]
+
+
+def together(*parts: Likeness) -> Likeness:
+    return lambda columns: np.sum([part(columns) for part in parts], axis=0)
+
+
+def of_words(space: SongSpace, rows: Rows) -> Likeness:
+    """Genre and other terms, the wording and language of the titles, and the years."""
+    return _of_views(
+        (1.0, embedding.themes(space)[rows]),
+        (0.5, embedding.wording(space)[rows]),
+        (1.2, space.title_words.matrix[rows]),
+        (0.2, space.album_words.matrix[rows]),
+        (0.5, space.artist_spelling[rows]),
+        (0.15, space.habits.matrix[rows]),
+        (0.25, space.years[rows]),
+        (0.2, space.release_years[rows]),
+    )
+
+
+def of_sound(space: SongSpace, rows: Rows) -> Likeness:
+    return lambda columns: 3 * space.sound_similarity(rows, rows[columns]).clip(0)
+
+
+def of_names(space: SongSpace, rows: Rows) -> Likeness:
+    """The very artist and album, which carry pins well. As a divide, they would only find an album."""
+    return _of_views((1.0, space.people.matrix[rows]), (0.5, space.albums.matrix[rows]))
+
+
+def of_playlists(space: SongSpace, playlists: Sequence[Rows]) -> Callable[[Rows], Likeness]:
+    """Which other playlists hold each song, and which of them favour its people, album and terms."""
+    members = membership(playlists, len(space))
+    sizes = np.asarray(members.sum(axis=1)).clip(1)
+    leanings = []
+    for bag in (space.people, space.albums, space.terms, space.term_words):
+        held = members @ bag.matrix
+        # The 2 shrinks what is known from only a song or two.
+        leanings.append((bag.matrix, views.scale_rows(held.T, 1 / (held.sum(axis=0) + 2))))
+
+    def likeness(rows: Rows) -> Likeness:
+        favour = np.sum([views.dense(tokens[rows] @ leaning) for tokens, leaning in leanings], axis=0)
+        favour -= favour.sum(axis=1, keepdims=True) * sizes / sizes.sum()
+        return _of_views(
+            (0.8, views.unit_rows(members[:, rows].T)), (0.5, views.unit_rows(favour / np.sqrt(sizes)))
+        )
+
+    return likeness
+
+
+def _of_views(*weighted: tuple[float, Matrix]) -> Likeness:
+    def likeness(columns: Rows) -> Floats:
+        total = np.zeros((weighted[0][1].shape[0], len(columns)), np.float32)
+        for weight, view in weighted:
+            total += views.dense(view @ (weight * view[columns]).T)
+        return total
+
+    return likeness
