@@ -16,7 +16,7 @@ from scipy.special import expit, logit
 from sidecut.taste import views
 from sidecut.taste.songs import DESCRIPTORS, Floats, Rows
 from sidecut.taste.space import SongSpace
-from sidecut.taste.suggest import ridge, stacker
+from sidecut.taste.suggest import edits, ridge, stacker
 from sidecut.taste.suggest.evidence import Census, Evidence, take_census
 from sidecut.taste.suggest.homes import chance_of_home
 from sidecut.taste.suggest.kernel import kernel_of
@@ -25,7 +25,6 @@ from sidecut.taste.suggest.method import (
     highest,
     in_any,
     membership,
-    same_lists,
     sample,
     without_dismissed,
 )
@@ -34,9 +33,9 @@ from sidecut.taste.suggest.stacker import Stacker
 
 _PAIRS_AT_ONCE = 100_000
 _TRAINING_PAIRS = 500_000
-#: Most pairs of song and playlist are plainly wrong. This share of them stands in for all in training.
-_EASY_SHARE = 0.15
-_EASY_SCORE = 0.05
+#: A song is trained on against its likeliest playlists, and a few of the others stand in for them all.
+_LIKELY_PLAYLISTS = 24
+_UNLIKELY_PLAYLISTS = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +43,7 @@ class Blend:
     space: SongSpace
     solved: Ridge  # the last exact scores
     current: Ridge  # the same, or nudged after an edit
+    places: Rows  # where each current playlist is in `solved` and `model`, or `edits.NEW`
     census: Census
     model: Stacker
     homes: Floats
@@ -79,9 +79,8 @@ class Blend:
     def _chances(self, evidence: Evidence, rows: Rows, columns: slice) -> Floats:
         rivals = self.current.of(rows)
         scores = rivals[:, columns]
-        features = evidence.features(rows, scores, rivals)
-        correction = self.model.correction(features.reshape(len(features), scores.size))
-        chances = expit(_guess(scores) + correction.reshape(scores.shape))
+        correction = self.model.correction(evidence.features(rows, scores, rivals), self.places[columns])
+        chances: Floats = expit(_guess(scores) + correction)
         chances *= np.where(self.census.is_sorted[rows], 1, self.homes[rows])[:, None]
         chances[:, [not len(members) for members in self.current.playlists[columns]]] = 0
         return without_dismissed(self, chances, rows, self.dismissed[columns])
@@ -101,18 +100,22 @@ class Default:
         playlists = [np.sort(np.asarray(members, np.intp)) for members in playlists]
         dismissed = list(dismissed)
         last = previous if isinstance(previous, Blend) and previous.space is space else None
-        unchanged = last is not None and same_lists(last.current.playlists, playlists)
-        if last and unchanged and (last.exact or not same_lists(last.dismissed, dismissed)):
+        unchanged = last is not None and edits.same_lists(last.current.playlists, playlists)
+        if last and unchanged and (last.exact or not edits.same_lists(last.dismissed, dismissed)):
             return replace(last, dismissed=dismissed)
         census = take_census(space, in_any(playlists, len(space)))
-        if last and not unchanged and (nudged := ridge.nudge(last.solved, playlists)):
-            return replace(last, current=nudged, census=census, dismissed=dismissed)
+        if last and not unchanged:
+            places = edits.origins(last.solved.playlists, playlists)
+            if nudged := ridge.nudge(last.solved, playlists, places):
+                return replace(last, current=nudged, places=places, census=census, dismissed=dismissed)
         solved = ridge.solve(kernel_of(space), playlists, last.solved if last else None)
         best = np.zeros(len(space), np.float32)
         for column in solved.scores:
             np.maximum(best, column, out=best)
         homes = chance_of_home(space, census.is_sorted, best)
-        return Blend(space, solved, solved, census, _train(space, solved, census), homes, dismissed)
+        # One playlist more, which has no examples, is what `edits.NEW` finds.
+        model = stacker.train(_examples(space, solved, census), playlists=len(playlists) + 1)
+        return Blend(space, solved, solved, np.arange(len(playlists)), census, model, homes, dismissed)
 
 
 def _guess(scores: Floats) -> Floats:
@@ -121,14 +124,19 @@ def _guess(scores: Floats) -> Floats:
     return views.dense(logit(np.clip(rounded, 0.002, 0.95)))
 
 
-def _train(space: SongSpace, solved: Ridge, census: Census) -> Stacker:
+def _examples(space: SongSpace, solved: Ridge, census: Census) -> stacker.Examples:
     playlists = solved.playlists
     rows = np.union1d(np.flatnonzero(census.is_sorted), ridge.background(len(space)))
     rows = sample(rows, _TRAINING_PAIRS // max(len(playlists), 1))
     scores = solved.of(rows)
     labels = views.dense(membership(playlists, len(space)).T.tocsr()[rows])
     features = Evidence(space, playlists, census).features(rows, scores, scores)
-    chance = np.where((labels > 0) | (scores > _EASY_SCORE), 1, _EASY_SHARE)
-    kept = np.random.default_rng(0).random(chance.shape) < chance
-    weights = np.where(census.is_sorted[rows, None], 1, ridge.BACKGROUND_WEIGHT) / chance
-    return stacker.train(features[:, kept], _guess(scores[kept]), labels[kept], views.dense(weights[kept]))
+    ranked = np.argsort(-scores - 10 * labels, axis=1)
+    likely, rest = ranked[:, :_LIKELY_PLAYLISTS], ranked[:, _LIKELY_PLAYLISTS:]
+    unlikely = np.random.default_rng(0).permuted(rest, axis=1)[:, :_UNLIKELY_PLAYLISTS]
+    columns = np.hstack([likely, unlikely])
+    weights = np.ones(columns.shape, np.float32)
+    weights[:, _LIKELY_PLAYLISTS:] = max(rest.shape[1] / _UNLIKELY_PLAYLISTS, 1)
+    weights[~census.is_sorted[rows]] *= ridge.BACKGROUND_WEIGHT
+    pairs = np.arange(len(rows))[:, None], columns
+    return stacker.Examples(features[pairs], columns, _guess(scores[pairs]), labels[pairs], weights)

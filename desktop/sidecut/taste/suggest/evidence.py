@@ -70,12 +70,12 @@ class Evidence:
             self._cohesion.append(self._lift(inside.power(2).sum(axis=0) - own, total @ inside - own, 3) - 1)
 
     def features(self, rows: Rows, scores: Floats, rivals: Floats) -> Floats:
-        """Of shape (features, rows, playlists), each shifted and scaled to lie roughly within ±3.
+        """Of shape (rows, playlists, features), each shifted and scaled to lie roughly within ±3.
 
         `scores` are the ridge's for these playlists, and `rivals` for every playlist, a row for each song.
         """
         labels = views.dense(self._labels[rows])
-        found = [
+        found: list[Matrix] = [
             np.log(self._base) / 2 + 1.5,
             3 * scores,
             np.log(np.maximum(scores, 0) + 0.03) / 1.5 + 1.5,
@@ -89,13 +89,15 @@ class Evidence:
             here = views.dense(songs @ inside) - own * labels
             anywhere = np.maximum((songs @ total)[:, None] - own * self._census.is_sorted[rows, None], 0)
             found.append(self._lift(here, anywhere, _PRIOR_SONGS))
+            if place in (2, 3):
+                found.append(own)
             if place < _WITH_SHARE:
                 found += [3 * here / (anywhere + _PRIOR_SONGS), 1 / (1 + anywhere)]
         for view, inside in self._sums:
             songs = view[rows]
             here = songs @ inside - views.squared_norms(songs)[:, None] * labels
             found.append(4 * here / (self._sizes - labels + 2))
-        return np.array(np.broadcast_arrays(*found), np.float32)
+        return np.moveaxis(np.array(np.broadcast_arrays(*found), np.float32), 0, -1)
 
     def _lift(self, here: Floats, anywhere: Floats, prior: float) -> Floats:
         """The log of how many times more than its due a playlist has of some songs."""

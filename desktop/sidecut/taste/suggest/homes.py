@@ -26,10 +26,12 @@ def chance_of_home(space: SongSpace, is_sorted: Mask, best_scores: Floats) -> Fl
         return np.ones(len(space), np.float32)
     features = _features(space, is_sorted, best_scores)
     rows = np.concatenate([sample(np.flatnonzero(side), _EXAMPLES) for side in (is_sorted, ~is_sorted)])
-    labels = is_sorted[rows].astype(np.float32)
-    guess = np.float32(logit(labels.mean()))
-    model = stacker.train(features[:, rows], np.full(len(rows), guess), labels, np.ones_like(labels))
-    logits = guess + model.correction(features)
+    labels = is_sorted[rows, None].astype(np.float32)
+    guess, column = np.float32(logit(labels.mean())), np.zeros(labels.shape, np.intp)
+    examples = stacker.Examples(
+        features[rows], column, np.full_like(labels, guess), labels, np.ones_like(labels)
+    )
+    logits = guess + stacker.train(examples, playlists=1).correction(features, column[0])[:, 0]
     typical = logit(expit(logits[is_sorted], dtype=float).mean())
     return views.dense(_LEAST + (1 - _LEAST) * np.exp(np.minimum(logits - typical, 0)))
 
@@ -55,4 +57,4 @@ def _features(space: SongSpace, is_sorted: Mask, best_scores: Floats) -> Floats:
             (view @ (side @ view) - own * side) / (side.sum() - side + 2) for side in (marks, 1 - marks)
         )
         found.append(4 * (inside - outside))
-    return np.array(found, np.float32)
+    return np.stack(found, axis=1, dtype=np.float32)[:, None]

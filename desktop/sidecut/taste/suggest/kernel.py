@@ -11,33 +11,38 @@ from sidecut.taste.space import SongSpace
 from sidecut.taste.views import Matrix
 
 W = dict(
-    artist=0.14,
-    people=0.18,
-    album=0.64,
-    ay=0.34,
-    aw=0.27,
-    aname=0.17,
-    title=0.04,
-    terms=0.1,
-    y1=0.02,
-    wide=0.19,
-    year=0.06,
-    pyear=0.09,
-    style=0.13,
-    astyle=0.2,
-    spell=0.02,
-    habit=0.04,
+    artist=0.05,
+    people=0.08,
+    album=0.5,
+    ay=0.1,
+    aw=0.2,
+    aname=0.1,
+    title=0.03,
+    pterms=0.15,
+    paw=0.2,
+    hop=0.1,
+    first=0.08,
+    wide=0.5,
+    pyear=0.2,
+    astyle=0.1,
+    habit=0.03,
     wv=0.1,
     sound=1.0,
     desc=0.1,
+    asize=0.5,
+    size=0.03,
     p_style=1.0,
     p_spell=1.0,
     p_year=0.25,
     p_habit=0.25,
-    p_sound=1.0,
-    sy=0.3,
-    p2=0.15,
-    p2y=0.25,
+    t_one=0.25,
+    t_wide=0.3,
+    t_year=0.5,
+    t_y3=0.4,
+    p2=0.35,
+    sy=0.2,
+    s12=0.2,
+    no=0.2,
 )
 
 
@@ -55,15 +60,17 @@ class Kernel:
         def dots(view: Matrix) -> Floats:
             return views.dense(view[rows] @ view[columns].T)
 
-        near = dots(self.profile)
-        near *= near
-        total = dots(self.style)
-        total += W["p2y"] * near
+        total = dots(self.profile)
+        total *= total
+        total += dots(self.style)
         total *= dots(self.era)
-        total += W["p2"] * near
         total += dots(self.traits)
         total += dots(self.names)
         return total
+
+    def combined(self, rows: Rows, weights: Floats) -> Floats:
+        """About `between(everything, rows) @ weights`, in one pass: the terms that are linear."""
+        return views.dense(sum(view @ (weights @ view[rows]) for view in (self.names, self.traits)))
 
     def cosines(self, rows: Rows, columns: Rows) -> Floats:
         return self.between(rows, columns) / self._lengths(rows)[:, None] / self._lengths(columns)
@@ -73,7 +80,7 @@ class Kernel:
             views.squared_norms(view[rows])
             for view in (self.names, self.traits, self.profile, self.style, self.era)
         )
-        squares = names + traits + W["p2"] * profile**2 + era * (style + W["p2y"] * profile**2)
+        squares = names + traits + era * (style + profile**2)
         return np.sqrt(np.maximum(squares, 1e-6))
 
 
@@ -87,26 +94,32 @@ def kernel_of(space: SongSpace) -> Kernel:
 
 
 def _build(space: SongSpace) -> Kernel:
-    era = views.leading(space.years, 16)
-    artist_era = views.pooled(era, space.people.matrix)
+    people = space.people.matrix
+    years = views.leading(space.years, 16)
+    decades = views.leading(views.soft_bins(space.year_numbers / 5, overlap=8), 8)
+    artist_years = views.pooled(years, people)
     habits = views.leading(space.habits.matrix, 16)
+    size = lambda m: views.dense(views.soft_bins(np.log2(np.maximum(m @ m.sum(0), 1)), overlap=2))
     names = [
         (W["artist"], space.artists.matrix),
-        (W["people"], space.people.matrix),
+        (W["people"], people),
         (W["aname"], space.artist_words.matrix),
         (W["ay"], space.dated_artists),
         (W["album"], space.albums.matrix),
         (W["aw"], space.album_words.matrix),
         (W["title"], space.title_words.matrix),
-        (W["terms"], space.terms.matrix),
+        (W["pterms"], views.pooled(space.terms.matrix, people)),
+        (W["paw"], views.pooled(space.album_words.matrix, people)),
+        (W["hop"], views.pooled(views.pooled(people, space.albums.matrix), people)),
+        (W["first"], views.bag([x.terms[:2] for x in space.collection.songs], iter).matrix),
     ]
     traits = [
-        (W["wide"], views.leading(views.soft_bins(space.year_numbers / 5, overlap=8), 8)),
-        (W["year"], era),
-        (W["pyear"], artist_era),
-        (W["style"], space.style),
+        (W["wide"], decades),
+        (W["pyear"], artist_years),
         (W["astyle"], space.artist_style),
         (W["habit"], habits),
+        (W["asize"], size(space.albums.matrix)),
+        (W["size"], size(space.artists.matrix)),
         (W["wv"], space.word_vectors),
         (W["sound"], space.sound),
         (W["desc"], space.descriptors),
@@ -114,13 +127,24 @@ def _build(space: SongSpace) -> Kernel:
     profile = [
         (W["p_style"], space.artist_style),
         (W["p_spell"], space.artist_spelling),
-        (W["p_year"], artist_era),
-        (W["p_habit"], views.pooled(habits, space.people.matrix)),
+        (W["p_year"], artist_years),
+        (W["p_habit"], views.pooled(habits, people)),
+    ]
+    style = [
+        (W["sy"], space.style),
+        (W["s12"], views.centred(views.leading(space.artist_style, 10))),
+        (W["no"], (~space.style.any(axis=1, keepdims=True)).astype(np.float32)),
+    ]
+    era = [
+        (W["t_one"], np.ones((len(space), 1), np.float32)),
+        (W["t_wide"], decades),
+        (W["t_year"], years),
+        (W["t_y3"], views.leading(views.soft_bins(space.year_numbers, overlap=3), 32)),
     ]
     return Kernel(
         views.side_by_side(names),
         views.side_by_side(traits),
-        views.centred(views.leading(views.side_by_side(profile), 64)),
-        space.style * np.float32(W["sy"] ** 0.5),
-        era,
+        views.centred(views.leading(views.side_by_side(profile), 64)) * np.float32(W["p2"] ** 0.25),
+        views.side_by_side(style),
+        views.side_by_side(era),
     )

@@ -88,10 +88,6 @@ def sample(rows: Rows, count: int) -> Rows:
     )
 
 
-def same_lists(first: Sequence[Rows], second: Sequence[Rows]) -> bool:
-    return len(first) == len(second) and all(map(np.array_equal, first, second))
-
-
 def without_dismissed(fitted: Fitted, chances: Floats, rows: Rows, dismissed: Sequence[Rows]) -> Floats:
     """Lower `chances` (rows, playlists) in place: to 0 for dismissed songs, and somewhat for their like."""
     for column, refused in enumerate(dismissed):

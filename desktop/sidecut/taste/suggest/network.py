@@ -42,7 +42,7 @@ def learn(taught: Floats, labels: Floats, vectors: Floats) -> Floats:
     """Train on unit rows `taught` and their `labels`, and give the probabilities of `vectors`."""
     network = _train(torch.from_numpy(taught), torch.from_numpy(labels))
     with torch.no_grad():
-        chunks = torch.from_numpy(vectors).split(_ROWS_AT_ONCE)
+        chunks = torch.split(torch.from_numpy(vectors), _ROWS_AT_ONCE)
         return np.concatenate([network(chunk).sigmoid().numpy() for chunk in chunks])
 
 
@@ -65,7 +65,7 @@ def _train(inputs: Tensor, labels: Tensor) -> nn.Module:
     judged, trained = (order[:held], order[held:]) if held >= _FEWEST_HELD_BACK else (order, order)
     best, least_loss, best_epoch = network, np.inf, 0
     for epoch in range(MAX_EPOCHS):
-        for batch in trained[torch.randperm(len(trained), generator=random)].split(BATCH):
+        for batch in torch.split(trained[torch.randperm(len(trained), generator=random)], BATCH):
             torch.autograd.backward(cross_entropy(network(inputs[batch]), labels[batch]))
             optimiser.step()
         with torch.no_grad():

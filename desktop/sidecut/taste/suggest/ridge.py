@@ -12,6 +12,7 @@ from scipy.linalg import lapack
 
 from sidecut.taste import views
 from sidecut.taste.songs import Floats, Rows
+from sidecut.taste.suggest import edits
 from sidecut.taste.suggest.kernel import Kernel
 from sidecut.taste.suggest.method import Mask, in_any, membership, sample
 
@@ -53,9 +54,10 @@ def solve(kernel: Kernel, playlists: Sequence[Rows], previous: Ridge | None = No
     is_sorted = in_any(playlists, songs)
     limit = min(LARGEST_AREA, KERNEL_VALUES // max(songs, 1))
     if previous and np.bincount(previous.areas[is_sorted]).max(initial=0) <= 1.25 * limit:
-        areas, (before, dropped) = previous.areas, _follow(previous, playlists)
-        scores = np.array(before.scores, np.float32).reshape(len(playlists), songs)
-        changed = [*map(np.setxor1d, before.playlists, playlists), *dropped]
+        areas, places = previous.areas, edits.origins(previous.playlists, playlists)
+        scores = np.array(_inherited(previous, places), np.float32).reshape(len(playlists), songs)
+        dropped = [members for place, members in enumerate(previous.playlists) if place not in places]
+        changed = [*edits.changes(previous.playlists, playlists, places).values(), *dropped]
         stale = np.unique(areas[in_any(changed, songs)])
     else:
         areas = _divide(kernel, is_sorted, limit)
@@ -70,57 +72,32 @@ def solve(kernel: Kernel, playlists: Sequence[Rows], previous: Ridge | None = No
     return Ridge(kernel, areas, playlists, list(scores))
 
 
-def nudge(solved: Ridge, playlists: Sequence[Rows]) -> Ridge | None:
-    """Follow an edit roughly, by one block Gauss-Seidel step on the changed songs. None if it is too large."""
-    if (
-        len({rows.tobytes() for rows in playlists} - {rows.tobytes() for rows in solved.playlists})
-        > _QUICK_PLAYLISTS
-    ):
+def nudge(solved: Ridge, playlists: Sequence[Rows], places: Rows) -> Ridge | None:
+    """Follow an edit roughly, by one block Gauss-Seidel step on the changed songs. None if it is too large.
+
+    `places` are the playlists' `edits.origins` in `solved`.
+    """
+    changes = edits.changes(solved.playlists, playlists, places)
+    if len(changes) > _QUICK_PLAYLISTS:
         return None
-    kernel, (before, _) = solved.kernel, _follow(solved, playlists)
-    scores = list(before.scores)
-    for index, (old, new) in enumerate(zip(before.playlists, playlists, strict=True)):
-        if old is not new and len(changed := sample(np.setxor1d(old, new), _QUICK_SONGS)):
-            held_out = scores[index][changed]
-            errors = np.where(np.isin(changed, new), 1 - held_out, held_out - 1)
-            gram = kernel.between(changed, changed) + np.eye(len(changed))
-            step = np.linalg.solve(gram, errors).astype(np.float32)
-            moves = (view @ (step @ view[changed]) for view in (kernel.names, kernel.traits))
-            scores[index] = sum(moves, scores[index])
-            scores[index][changed] = held_out
+    kernel, scores = solved.kernel, _inherited(solved, places)
+    for index, changed in changes.items():
+        rows = sample(changed, _QUICK_SONGS)
+        shifts = np.where(np.isin(rows, playlists[index]), 1, -1)
+        step = np.linalg.solve(kernel.between(rows, rows) + np.eye(len(rows)), shifts).astype(np.float32)
+        moves = kernel.combined(rows, step)
+        moves[changed] = 0  # a song is no evidence for itself
+        scores[index] = scores[index] + moves
     return replace(solved, playlists=playlists, scores=scores)
 
 
-def _follow(solved: Ridge, playlists: Sequence[Rows]) -> tuple[Ridge, list[Rows]]:
-    """`solved` with each playlist's earlier self in its place, and the playlists that have no later self.
-
-    An unchanged playlist is its own earlier self, and a new one had no songs.
-    """
-    songs = len(solved.areas)
-    unclaimed: dict[bytes, list[int]] = {}
-    for place, members in enumerate(solved.playlists):
-        unclaimed.setdefault(members.tobytes(), []).append(place)
-    same = [places.pop() if (places := unclaimed.get(members.tobytes())) else None for members in playlists]
-    left = [place for places in unclaimed.values() for place in places]
-    earlier, scores = [], []
-    for members, found in zip(playlists, same, strict=True):
-        if found is not None:
-            earlier.append(members)
-            scores.append(solved.scores[found])
-            continue
-        shared = [2 * np.isin(solved.playlists[at], members).sum() - len(solved.playlists[at]) for at in left]
-        if max(shared, default=0) > 0:
-            place = left.pop(int(np.argmax(shared)))
-            earlier.append(solved.playlists[place])
-            scores.append(solved.scores[place])
-        else:
-            earlier.append(members[:0])
-            scores.append(np.zeros(songs, np.float32))
-    return replace(solved, playlists=earlier, scores=scores), [solved.playlists[place] for place in left]
+def _inherited(solved: Ridge, places: Rows) -> list[Floats]:
+    nothing = np.zeros(len(solved.areas), np.float32)
+    return [nothing if place == edits.NEW else solved.scores[place] for place in places]
 
 
 def _divide(kernel: Kernel, is_sorted: Mask, limit: int) -> Rows:
-    """Number areas of at most `limit` sorted songs, by cutting again and again across the widest direction."""
+    """Number areas of at most `limit` sorted songs, by cutting across the widest direction."""
     areas = np.zeros(len(is_sorted), np.intp)
     pending = [np.arange(len(is_sorted))]
     while pending:

@@ -9,7 +9,8 @@ from sidecut.errors import SidecutError
 from sidecut.taste import views
 from sidecut.taste.songs import Floats, Rows
 from sidecut.taste.space import SongSpace
-from sidecut.taste.suggest.method import Fitted, highest, in_any, membership, same_lists, without_dismissed
+from sidecut.taste.suggest.edits import same_lists
+from sidecut.taste.suggest.method import Fitted, highest, in_any, membership, without_dismissed
 
 #: From the vectors and labels of the sorted songs, and the vectors of all, to the probabilities of all.
 Learner = Callable[[Floats, Floats, Floats], Floats]
