@@ -26,7 +26,7 @@ def layout(space: SongSpace) -> Floats:
     blocks = (points[start : start + _BLOCK] for start in range(0, len(points), _BLOCK))
     places = np.vstack([_settle(block, landmarks, spots) for block in blocks])
     # The songs of an album can be one and the same point, and each must be there to be clicked.
-    places += random.normal(0, 0.15 / np.sqrt(len(landmarks)), places.shape)
+    places += random.normal(0, 0.3 / np.sqrt(len(landmarks)), places.shape)
     return _fitted(places)
 
 

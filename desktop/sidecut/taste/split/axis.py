@@ -27,8 +27,8 @@ Learner = Callable[[SongSpace, Sequence[Rows]], Callable[[Rows], Axis]]
 
 #: The share of the variance that a cut explains is 0.64 for one bell curve and 0.75 for an even spread.
 _TWO_GROUPS = 0.78
-#: How far a pin may be an exception that says nothing about other songs. Tuned on simulated drags.
-_PIN_NOISE = 0.3
+#: The variance of what a pin says about its song's place. Tuned on simulated drags.
+_PIN_NOISE = 0.05
 _PULLING_PINS = 300
 
 
@@ -54,18 +54,18 @@ def following_pins(scores: Reals, alike: Callable[[Rows], Floats]) -> Callable[[
 
     `alike` gives every song's likeness to some of them. Since `scores` stay the prior, sides never swap.
     """
-    scores = 0.5 * scores / (scores.std() or 1)
+    scores = scores / (np.abs(scores).mean() or 1)
 
     def place(pins: Pins) -> Reals:
         if not pins:
             return scores
         indices, sides = pinned(dict(sorted(pins.items())[:: 1 + len(pins) // _PULLING_PINS]))
         near = alike(indices).astype(float)
-        common = near.mean(axis=0)
-        near -= (common + common.mean()) / 2
-        among = near[indices]
-        noise = _PIN_NOISE * np.abs(among.diagonal()).mean() + 1e-9
-        pulls = np.linalg.solve(among + noise * np.eye(len(indices)), sides - scores[indices])
-        return np.asarray(scores + near @ pulls)
+        near /= near[indices].diagonal().mean() or 1
+        # A song dragged from deep inside a side is likely an exception, and must not bring the side along.
+        depths = (-sides * scores[indices]).clip(0)
+        noise = np.diag(_PIN_NOISE + depths**2)
+        wanted = (1 - sides * scores[indices]).clip(0) * sides
+        return np.asarray(scores + near @ np.linalg.solve(near[indices] + noise, wanted))
 
     return place

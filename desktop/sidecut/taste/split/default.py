@@ -25,8 +25,10 @@ def learn(space: SongSpace, playlists: Sequence[Rows]) -> Callable[[Rows], Axis]
     of_playlists = likeness.of_playlists(space, playlists)
 
     def lay_out(rows: Rows) -> Axis:
-        parts = likeness.of_words(space, rows), likeness.of_sound(space, rows), of_playlists(rows)
-        return _axis(space, rows, likeness.together(*parts))
+        sound = likeness.of_sound(space, rows, guessed=likeness.tagged(space, rows))
+        return _axis(
+            space, rows, likeness.together(sound, likeness.of_words(space, rows), of_playlists(rows))
+        )
 
     return lay_out
 
@@ -34,9 +36,8 @@ def learn(space: SongSpace, playlists: Sequence[Rows]) -> Callable[[Rows], Axis]
 def by_sound(space: SongSpace, rows: Rows) -> Axis:
     if space.analysed[rows].sum() < 2:
         raise SidecutError("These songs have not been analysed yet.")
-    return _axis(
-        space, rows, likeness.of_sound(space, rows), traits=("loudness", "brightness", "tempo", "pulse")
-    )
+    sound = likeness.of_sound(space, rows, guessed=np.zeros(len(rows), bool))
+    return _axis(space, rows, sound, traits=("loudness", "brightness", "tempo", "pulse"))
 
 
 def by_words(space: SongSpace, rows: Rows) -> Axis:
@@ -78,5 +79,5 @@ def _spectral_line(links: Reals, landmarks: Rows) -> Reals:
 def _is_real(links: Reals, sides: np.typing.NDArray[np.bool_]) -> bool:
     if min(sides.sum(), (~sides).sum()) < 2:
         return False
-    within = [links[side][:, side].sum() / (side.sum() * (side.sum() - 1)) for side in (sides, ~sides)]
-    return bool(links[sides][:, ~sides].mean() < _REAL * np.mean(within))
+    within = sum(links[side][:, side].sum() / (side.sum() - 1) for side in (sides, ~sides)) / len(sides)
+    return bool(links[sides][:, ~sides].mean() < _REAL * within)

@@ -6,19 +6,33 @@ The weights of the views of words and playlists were tuned on five people's play
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sidecut.taste import embedding, views
 from sidecut.taste.songs import Floats, Rows
 from sidecut.taste.space import SongSpace
-from sidecut.taste.suggest.method import membership
+from sidecut.taste.suggest.method import membership, sample
 from sidecut.taste.views import Matrix
 
 #: From indices into the list, to how alike every song of the list is to each of those: (songs, indices).
 Likeness = Callable[[Rows], Floats]
 
+#: With this weight, two genres differ about as much by sound as two playlists do by their words.
+_SOUND = 2.5
+#: The power that turns a cosine into likeness, chosen on the Emotify clips and on game soundtracks.
+_SHARPNESS = 4
+
 
 def together(*parts: Likeness) -> Likeness:
     return lambda columns: np.sum([part(columns) for part in parts], axis=0)
+
+
+def tagged(space: SongSpace, rows: Rows) -> NDArray[np.bool_]:
+    """Whether each song has any tag to go by."""
+    songs = (space.collection.songs[row] for row in rows)
+    return np.array(
+        [bool(song.title or song.artists or song.album or song.terms or song.year) for song in songs]
+    )
 
 
 def of_words(space: SongSpace, rows: Rows) -> Likeness:
@@ -29,19 +43,34 @@ def of_words(space: SongSpace, rows: Rows) -> Likeness:
         (1.2, space.title_words.matrix[rows]),
         (0.2, space.album_words.matrix[rows]),
         (0.5, space.artist_spelling[rows]),
-        (0.15, space.habits.matrix[rows]),
+        (0.15, views.scale_rows(space.habits.matrix[rows], tagged(space, rows).astype(float))),
         (0.25, space.years[rows]),
         (0.2, space.release_years[rows]),
     )
 
 
-def of_sound(space: SongSpace, rows: Rows) -> Likeness:
-    return lambda columns: 3 * space.sound_similarity(rows, rows[columns]).clip(0)
+def of_sound(space: SongSpace, rows: Rows, *, guessed: NDArray[np.bool_]) -> Likeness:
+    """Likeness by ear. Unanalysed songs among `guessed` get the usual amount, or they would make a side."""
+    sound, analysed = space.sound[rows], space.analysed[rows]
+
+    def by_ear(these: Floats, those: Floats) -> Floats:
+        # Hubs need no correction here: the cut divides by each song's total likeness.
+        return np.asarray(_SOUND * ((1 + these @ those.T) / 2) ** _SHARPNESS)
+
+    some = space.sound[sample(np.sort(rows[analysed]), 100)]
+    usual = by_ear(some, some)[~np.eye(len(some), dtype=bool)].mean() if len(some) > 1 else 0
+    counted = analysed | guessed
+
+    def likeness(columns: Rows) -> Floats:
+        heard = np.where(analysed[:, None] & analysed[columns], by_ear(sound, sound[columns]), usual)
+        return np.asarray(heard * (counted[:, None] & counted[columns]))
+
+    return likeness
 
 
 def of_names(space: SongSpace, rows: Rows) -> Likeness:
     """The very artist and album, which carry pins well. As a divide, they would only find an album."""
-    return _of_views((1.0, space.people.matrix[rows]), (0.5, space.albums.matrix[rows]))
+    return _of_views((2.0, space.people.matrix[rows]), (1.0, space.albums.matrix[rows]))
 
 
 def of_playlists(space: SongSpace, playlists: Sequence[Rows]) -> Callable[[Rows], Likeness]:
