@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from contextlib import closing, suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import Any, Self, TypeVar
@@ -46,7 +46,7 @@ class Session:
     def __init__(self, *, contact: str, pulse: Callable[[], None]) -> None:
         contact = quote(" ".join(contact.split()), safe=" @:/+?=&#%,;") or "no contact given"
         self.http = httpx.Client(
-            headers={"User-Agent": f"Sidecut/{__version__} ( {contact} )"}, timeout=_TIMEOUT, max_redirects=3
+            headers={"User-Agent": f"Sidecut/{__version__} ( {contact} )"}, timeout=_TIMEOUT
         )
         self.pulse = pulse
         self.services: list[Service] = []
@@ -100,7 +100,7 @@ class Service:
         if self.trouble:
             raise UnavailableError(self.trouble)
         try:
-            answer = self._persist(lambda: read(self._request(path, query, post=post)))
+            answer = self._persist(self._request(path, query, post=post), read)
         except RejectedError:
             self._rejections += 1
             if self._rejections >= _REJECTIONS_IN_A_ROW:
@@ -112,16 +112,28 @@ class Service:
         self.answered, self._rejections = True, 0
         return answer
 
-    def _persist(self, attempt: Callable[[], Answer]) -> Answer:
+    def _request(self, path: str, query: Mapping[str, str], *, post: bool) -> httpx.Request:
+        url = f"{self._url.rstrip('/')}/{path}" if path else self._url
+        build = self._session.http.build_request
+        try:
+            return build("POST", url, data=query) if post else build("GET", url, params=query)
+        except httpx.InvalidURL:
+            raise UnavailableError(f"The address of {self.name} in the settings is not valid") from None
+
+    def _persist(self, request: httpx.Request, read: Callable[[Any], Answer]) -> Answer:
         tries = 0
         while True:
             self._wait()
             tries += 1
             try:
-                return attempt()
+                response, content = self._send(request)
+                if response.next_request is None:
+                    return read(self._body(response.status_code, content))
+                # A redirect counts against the limit like any request, so it waits its turn here.
+                request, cause, allowed = response.next_request, "keeps redirecting", _TRIES_WHEN_BROKEN
             except BusyError:
                 cause, allowed = "is too busy", _TRIES_WHEN_BUSY
-            except (httpx.HTTPError, httpx.InvalidURL):
+            except httpx.HTTPError:
                 cause, allowed = "cannot be reached", _TRIES_WHEN_BROKEN if self.answered else 1
             except (ValueError, LookupError, TypeError, AttributeError):
                 cause, allowed = "gives answers that cannot be read", _TRIES_WHEN_BROKEN
@@ -129,23 +141,17 @@ class Service:
                 raise UnavailableError(f"{self.name} {cause}")
             self._hold(2 ** (tries - 1))
 
-    def _request(self, path: str, query: Mapping[str, str], *, post: bool) -> Any:
-        url = f"{self._url.rstrip('/')}/{path}" if path else self._url
-        http, started = self._session.http, time.monotonic()
+    def _send(self, request: httpx.Request) -> tuple[httpx.Response, bytearray]:
         self.requests += 1
         self._hold(self.interval)
-        content = bytearray()
-        with (
-            http.stream("POST", url, data=query)
-            if post
-            else http.stream("GET", url, params=query, follow_redirects=True)
-        ) as response:
+        deadline, content = time.monotonic() + _LONGEST_ANSWER, bytearray()
+        with closing(self._session.http.send(request, stream=True)) as response:
             for chunk in response.iter_bytes():
                 content += chunk
-                if len(content) > _LARGEST_ANSWER or time.monotonic() - started > _LONGEST_ANSWER:
+                if len(content) > _LARGEST_ANSWER or time.monotonic() > deadline:
                     raise httpx.ReadTimeout("The answer does not end")
         self._hold(_asked_wait(response.headers))
-        return self._body(response.status_code, content)
+        return response, content
 
     def _body(self, status: int, content: bytearray) -> Any:
         """The JSON of a good answer; None if the service itself says that there is no such thing."""

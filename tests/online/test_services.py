@@ -1,0 +1,199 @@
+import json
+import os
+from datetime import UTC, datetime, timedelta
+from email.utils import format_datetime
+from pathlib import Path
+
+import httpx
+import pytest
+
+from sidecut.online import client, musicbrainz
+from sidecut.online.client import RejectedError, Session, UnavailableError
+from sidecut.online.lastfm import LastFm
+from sidecut.online.listenbrainz import ListenBrainz
+from sidecut.online.musicbrainz import MusicBrainz
+from sidecut.online.wikidata import Wikidata
+from sidecut.online.wikipedia import Wikipedia
+from tests.online.catalogue import DISAMBIGUATION, KEY, Band
+from tests.online.standin import ERROR_PAGE, MAXLAG, STALL, Reply, busy, stand_in
+
+LOW = Band("Low", {"slowcore": 9, "indie": 3, "polka": -2}, page="Low (band)")
+
+
+@pytest.fixture
+def services():
+    with stand_in() as services:
+        services.catalogue.bands.append(LOW)
+        yield services
+    assert not services.breaches
+
+
+@pytest.fixture
+def connect(services):
+    with Session(contact="Zoë\n<zoe@example.org>", pulse=lambda: None) as session:
+        yield lambda kind, **options: kind(
+            session, getattr(services.settings, f"{kind.__name__.lower()}_url"), **options
+        )
+
+
+def test_the_stand_in_notices_a_rude_client():
+    with stand_in() as services, httpx.Client(base_url=services.settings.musicbrainz_url) as http:
+        assert http.get("artist").status_code == 403
+        assert http.get("artist", headers={"User-Agent": "A/1 ( b )"}).status_code == 503
+    assert [rule for rule, _ in services.breaches] == ["no proper User-Agent", "too soon"]
+
+
+def test_odd_names_reach_the_service_as_names(services, connect):
+    odd = [
+        "AC/DC",
+        "!!!",
+        "Sunn O)))",
+        "a|b",
+        '"Weird Al" Yankovic',
+        "back\\",
+        "X OR Y",
+        "+44",
+        "坂本龍一",
+        "?",
+    ]
+    services.catalogue.bands += map(Band, odd)
+    found = connect(MusicBrainz).namesakes(odd)
+    assert {name: [artist.name for artist in artists] for name, artists in found.items()} == {
+        n: [n] for n in odd
+    }
+    assert len(services.requests) == 1
+
+
+def test_a_search_keeps_the_name_and_its_aliases_but_not_longer_names(services, connect):
+    services.catalogue.bands += [Band("Low Roar"), Band("Ye", aliases=("Kanye West",)), Band("The Beatles")]
+    found = connect(MusicBrainz).namesakes(["low", "Kanye West", "Beatles", "Nobody"])
+    assert [[artist.name for artist in artists] for artists in found.values()] == [
+        ["Low"],
+        ["Ye"],
+        ["The Beatles"],
+        [],
+    ]
+    assert list(found["low"][0].tags.items()) == [("slowcore", 9), ("indie", 3)]
+
+
+def test_a_common_word_does_not_crowd_others_off_the_page(services, connect):
+    for word, count in ("Love", 110), ("Air", 150):
+        services.catalogue.bands += [Band(word), *(Band(f"{word} {n}") for n in range(count))]
+    found = connect(MusicBrainz).namesakes(["Love", "Low", "Air"])
+    assert {name: len(artists) for name, artists in found.items()} == {"Love": 1, "Low": 1, "Air": 1}
+
+
+@pytest.mark.parametrize(
+    "reply", [busy(429, 30), busy(503, 7), Reply(503), ERROR_PAGE, Reply(200), Reply(200, {})]
+)
+def test_a_passing_failure_is_waited_out(services, connect, reply):
+    services.next_replies["musicbrainz"] += [reply, reply]
+    assert connect(MusicBrainz).namesakes(["Low"])["Low"][0].id == LOW.id
+    assert len(services.requests) == 3
+
+
+def test_retry_after_may_be_a_date(services, connect):
+    later = format_datetime(datetime.now(UTC) + timedelta(seconds=90), usegmt=True)
+    services.next_replies["musicbrainz"].append(Reply(429, b"", (("retry-after", later),)))
+    connect(MusicBrainz).namesakes(["Low"])
+    assert 60 < services.requests[1].at < 92
+
+
+@pytest.mark.parametrize(
+    "reply", [busy(429, 3600), Reply(503), ERROR_PAGE, Reply(401), Reply(404, b"<html>")]
+)
+def test_a_service_that_keeps_failing_is_left_alone(services, connect, reply):
+    services.sabotage = lambda request: reply
+    service = connect(MusicBrainz)
+    with pytest.raises(UnavailableError, match="MusicBrainz"):
+        service.look_up(LOW.id)
+    asked = len(services.requests)
+    with pytest.raises(UnavailableError):
+        service.look_up(LOW.id)
+    assert len(services.requests) == asked <= 6
+
+
+def test_a_stall_is_cut_short_and_tried_again(services, monkeypatch):
+    monkeypatch.setattr(client, "_TIMEOUT", httpx.Timeout(5, read=0.5))
+    with Session(contact="", pulse=lambda: None) as session:
+        service = MusicBrainz(session, services.settings.musicbrainz_url)
+        service.look_up(LOW.id)
+        services.next_replies["musicbrainz"].append(STALL)
+        assert service.look_up(LOW.id)[1] == LOW.entity
+
+
+def test_a_merged_artist_is_followed_and_an_unknown_one_is_not_found(services, connect):
+    old, unknown = Band("Old").id, Band("Unknown").id
+    moved = Reply(301, b"", (("Location", f"/musicbrainz/artist/{LOW.id}?fmt=json"),))
+    services.sabotage = lambda request: moved if request.path.endswith(old) else None
+    found = connect(MusicBrainz).artists([old, unknown])
+    assert (found[old].name, found[unknown]) == ("Low", None)
+
+
+def test_listenbrainz_is_asked_no_more_than_its_headers_allow(services, connect):
+    spent = (("X-RateLimit-Remaining", 0), ("X-RateLimit-Reset-In", 8))
+    services.next_replies["listenbrainz"].append(Reply(200, [], spent))
+    service = connect(ListenBrainz)
+    assert service.artists([LOW.id]) == {}
+    assert service.entities([LOW.id]) == {LOW.id: LOW.entity}
+    assert services.requests[1].at - services.requests[0].at >= 8
+
+
+def test_wikipedia_follows_continuation_and_redirects(services, connect):
+    catalogue = services.catalogue
+    catalogue.articles = {f"Page {n}": f"Text {n}" for n in range(25)} | {"Mercury": DISAMBIGUATION, "A": "A"}
+    catalogue.redirects = {"Elsewhere": "Page 3"}
+    catalogue.extracts_an_answer = 4
+    services.next_replies["wikipedia"].append(MAXLAG)
+    titles = ["elsewhere", "Mercury", "Missing", "A|b", "#1", *(f"Page {n}" for n in range(25))]
+    texts = [article and article.text for article in connect(Wikipedia).articles(titles).values()]
+    assert texts == ["Text 3", None, None, None, None, *(f"Text {n}" for n in range(25))]
+
+
+def test_terms_and_songs_find_only_articles_on_them(services, connect):
+    services.catalogue.articles = {
+        "House": "A house is a building.",
+        "House music": "House is a genre.",
+        "Dub": "Dub is a style of music.",
+        "Summer": "Summer is a season.",
+        "Words": "Words are units of language.",
+        "Words (song)": "Words is a song by the Bee Gees.",
+        "Words (Low song)": "Words is a song by Low.",
+    }
+    wikipedia = connect(Wikipedia)
+    on_terms = wikipedia.on_terms(["house", "dub", "summer"]).values()
+    assert [article and article.title for article in on_terms] == ["House music", "Dub", None]
+    on_songs = wikipedia.on_songs([("Low", "Words"), ("Low", "Summer")])
+    assert [article and article.title for article in on_songs] == ["Words (Low song)", None]
+
+
+def test_wikidata_has_no_page_for_a_deleted_entity(services, connect):
+    services.catalogue.articles[LOW.page] = "Low was a band."
+    assert connect(Wikidata).pages([LOW.entity, "Q1"]) == {LOW.entity: "Low (band)", "Q1": None}
+
+
+def test_lastfm_errors(services, connect):
+    services.catalogue.listeners_tags["Low"] = {"sad": 100, "my tag": 1}
+    services.next_replies["lastfm"] += [Reply(200, {"error": 29}), Reply(500, {"error": 16})]
+    service = connect(LastFm, key=KEY)
+    assert service.artist_tags("Low") == {"sad": 100}
+    assert service.artist_tags("Nobody") == {}
+    services.next_replies["lastfm"].append(Reply(400, {"error": 3}))
+    with pytest.raises(RejectedError):
+        service.artist_tags("Low")
+
+
+def test_answers_recorded_from_musicbrainz():
+    beside = Path(__file__).parents[3] / "shared" / "data"
+    folder = Path(os.environ.get("SIDECUT_TEST_DATA", beside)) / "musicbrainz"
+    if not folder.is_dir():
+        pytest.skip("the recorded answers are not part of the project; SIDECUT_TEST_DATA names their folder")
+    recorded = {file.stem: json.loads(file.read_bytes()) for file in folder.glob("*.json")}
+    total, hits = musicbrainz.read_search(recorded["artist-search"])
+    (dylan,) = [artist for artist, keys in hits if "bob dylan" in keys]
+    assert (total, len(hits), dylan.tags["rock"]) == (4856, 10, 8)
+    assert dylan.description.startswith("Person, United States, 1941")
+    artist, entity = musicbrainz.read_look_up(recorded["artist-get"])
+    assert (artist.id, entity) == (dylan.id, "Q392")
+    assert "folk rock" in artist.tags
+    assert musicbrainz.read_albums(recorded["releasegroup-search"])[0] == "The Minnesota Tapes"
