@@ -7,6 +7,7 @@ from pathlib import Path
 import httpx
 import pytest
 
+from sidecut.errors import SidecutError
 from sidecut.online import client, musicbrainz
 from sidecut.online.client import RejectedError, Session, UnavailableError
 from sidecut.online.lastfm import LastFm
@@ -41,6 +42,14 @@ def test_the_stand_in_notices_a_rude_client():
         assert http.get("artist").status_code == 403
         assert http.get("artist", headers={"User-Agent": "A/1 ( b )"}).status_code == 503
     assert [rule for rule, _ in services.breaches] == ["no proper User-Agent", "too soon"]
+
+
+def test_an_unusable_proxy_or_address_is_one_line(monkeypatch):
+    with Session(contact="", pulse=lambda: None) as session, pytest.raises(SidecutError, match="address"):
+        MusicBrainz(session, "http://127.0.0.1:port/").albums(LOW.id)
+    monkeypatch.setenv("all_proxy", "gopher://127.0.0.1")
+    with pytest.raises(SidecutError, match="proxy"):
+        Session(contact="", pulse=lambda: None)
 
 
 def test_odd_names_reach_the_service_as_names(services, connect):
@@ -184,10 +193,9 @@ def test_lastfm_errors(services, connect):
 
 
 def test_answers_recorded_from_musicbrainz():
-    beside = Path(__file__).parents[3] / "shared" / "data"
-    folder = Path(os.environ.get("SIDECUT_TEST_DATA", beside)) / "musicbrainz"
-    if not folder.is_dir():
+    if "SIDECUT_TEST_DATA" not in os.environ:
         pytest.skip("the recorded answers are not part of the project; SIDECUT_TEST_DATA names their folder")
+    folder = Path(os.environ["SIDECUT_TEST_DATA"]) / "musicbrainz"
     recorded = {file.stem: json.loads(file.read_bytes()) for file in folder.glob("*.json")}
     total, hits = musicbrainz.read_search(recorded["artist-search"])
     (dylan,) = [artist for artist, keys in hits if "bob dylan" in keys]

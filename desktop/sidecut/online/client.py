@@ -45,9 +45,11 @@ class Session:
 
     def __init__(self, *, contact: str, pulse: Callable[[], None]) -> None:
         contact = quote(" ".join(contact.split()), safe=" @:/+?=&#%,;") or "no contact given"
-        self.http = httpx.Client(
-            headers={"User-Agent": f"Sidecut/{__version__} ( {contact} )"}, timeout=_TIMEOUT
-        )
+        agent = f"Sidecut/{__version__} ( {contact} )"
+        try:
+            self.http = httpx.Client(headers={"User-Agent": agent}, timeout=_TIMEOUT)
+        except (ImportError, ValueError, httpx.InvalidURL):
+            raise SidecutError("Nothing could be looked up: Sidecut can only use an HTTP proxy") from None
         self.pulse = pulse
         self.services: list[Service] = []
         self._started = time.monotonic()

@@ -18,9 +18,10 @@ DIMENSIONS = 200
 
 _MOST_TOKENS = 40_000  # 8 MB when stored
 _TRAINING_TOKENS = 3_000_000  # over all passes, unless the fewest passes take more
-_FEWEST_PASSES, _MOST_PASSES = 4, 20
+_FEWEST_PASSES, _MOST_PASSES = 6, 40
 _WINDOW = 10
-_LEARNING_RATE = 0.1
+# Eight times word2vec's own, which suits billions of words. On three people's libraries, 0.1 to 0.4 did well.
+_LEARNING_RATE = 0.2
 _SCALE = 127  # of a unit vector stored as int8
 
 
@@ -56,9 +57,10 @@ def train(songs: Sequence[Sentence], articles: Sequence[Sentence]) -> WordVector
     passes = min(max(_TRAINING_TOKENS // counts.total(), _FEWEST_PASSES), _MOST_PASSES)
     model.train(sentences, total_examples=len(sentences), epochs=passes)
     # On a small corpus all vectors lean one way, which says nothing about any of them.
-    vectors = model.wv.vectors - model.wv.vectors.mean(axis=0)
+    tokens = list(model.wv.index_to_key)
+    vectors = model.wv.vectors - np.average(model.wv.vectors, axis=0, weights=[counts[t] for t in tokens])
     vectors *= _SCALE / np.linalg.norm(vectors, axis=1, keepdims=True)
-    return WordVectors(list(model.wv.index_to_key), np.rint(vectors).astype(np.int8))
+    return WordVectors(tokens, np.rint(vectors).astype(np.int8))
 
 
 def song_means(model: WordVectors, labels: Labels) -> NDArray[np.float32]:
