@@ -10,21 +10,36 @@ name (file, artist, genre) beside it. docs/suggestions.md explains each figure.
 """
 
 import argparse
+import csv
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from sklearn.metrics import average_precision_score
 
 from benchmarks.real_libraries import RealLibrary, load_all
+from benchmarks.sound_quality import analyse_folder
+from sidecut.sound import model
+from sidecut.taste.songs import DESCRIPTORS, Collection, Song
 from sidecut.taste.space import SongSpace
 from sidecut.taste.suggest import METHODS, Method
 from sidecut.taste.suggest.method import in_any, membership
 from sidecut.taste.suggest.picks import misfits, suggestions
+from sidecut.words import corpus, vectors
 
 FOLDS = 5
 SURE = 0.8
 Figures = dict[str, float]
+
+
+def with_word_vectors(library: RealLibrary) -> RealLibrary:
+    """Word vectors as they are before anything is fetched: trained on the library's own tags."""
+    songs = library.collection.songs
+    fields = [(song.title, "; ".join(song.artists), song.album, "\n".join(song.terms)) for song in songs]
+    labels = corpus.Labels(*zip(*fields, strict=True))
+    means = vectors.song_means(vectors.train(corpus.song_sentences(labels), []), labels)
+    return replace(library, collection=replace(library.collection, word_vectors=means))
 
 
 def labels_of(library: RealLibrary) -> np.ndarray:
@@ -79,6 +94,19 @@ def calibration(library: RealLibrary, method: Method, folds: int) -> Iterator[Fi
         }
 
 
+def additions(library: RealLibrary, method: Method, folds: int) -> Iterator[Figures]:
+    """Take a fifth of each playlist's songs out of that one only, and suggest from the whole library."""
+    space, labels = SongSpace(library.collection), labels_of(library)
+    for fold in range(folds):
+        hidden = labels & (np.random.default_rng(0).integers(FOLDS, size=labels.shape) == fold)
+        lists = [np.flatnonzero(column) for column in (labels & ~hidden).T]
+        fitted, found = method.fit(space, lists), []
+        for index in np.flatnonzero(hidden.any(axis=0)):
+            picks = suggestions(space, fitted, lists, index, allowed=np.ones(len(space), bool), count=10)
+            found.append(sum(hidden[pick.row, index] for pick in picks) / min(10, hidden[:, index].sum()))
+        yield {"suggest_at_10": np.mean(found)}
+
+
 def intruders(library: RealLibrary, method: Method, folds: int) -> Iterator[Figures]:
     """Slip one song from elsewhere into each playlist, and see whether it is called a misfit."""
     space, labels = SongSpace(library.collection), labels_of(library)
@@ -97,6 +125,63 @@ def intruders(library: RealLibrary, method: Method, folds: int) -> Iterator[Figu
         }
 
 
+def listen(folder: Path) -> tuple[Collection, np.ndarray, np.ndarray]:
+    """The clips as untagged songs, with each one's artist and genre."""
+    with folder.with_suffix(".csv").open(encoding="utf-8") as table:
+        known = {row["file"]: (row["artist"], row["genre"]) for row in csv.DictReader(table)}
+    analyses = analyse_folder(folder)
+    heard = list(analyses.values())
+    placed = model.embed(model.fit(heard), heard)
+    descriptors = np.array([[song.descriptors[name] for name in DESCRIPTORS] for song in heard], np.float32)
+    arrays = descriptors, placed.sound, placed.hubness, placed.ivectors, np.zeros((len(heard), 0), np.float32)
+    artists, genres = np.array([known[path.name] for path in analyses]).T
+    return Collection([Song()] * len(heard), *arrays), artists, genres
+
+
+def sound(clips: Collection, artists: np.ndarray, genres: np.ndarray) -> dict[str, Figures]:
+    """Genres as playlists, with no artist on both sides of a fold, over five draws of folds and tags.
+
+    A genre tag would be the answer itself, so the tags are made worse: half of the artists have none, and
+    a quarter of the rest have one drawn at random.
+    """
+    kinds, artist_of = np.unique(genres), np.unique(artists, return_inverse=True)[1]
+    labels = genres[:, None] == kinds
+    results: dict[str, list[Figures]] = {}
+    for seed in range(5):
+        random = np.random.default_rng(seed)
+        luck, wrong, folds = (
+            draw(len(artists))[artist_of] for draw in (random.random, *[random.permutation] * 2)
+        )
+        tags = np.where(luck < 0.375, genres, kinds[wrong % len(kinds)])
+        songs = [
+            Song(artists=(str(artist),), terms=(str(tag),) if lucky < 0.5 else ())
+            for artist, tag, lucky in zip(artists, tags, luck, strict=True)
+        ]
+        tagged, nobody = replace(clips, songs=songs), np.zeros(len(songs), bool)
+        trials = {
+            "tags": ("default", analysed_only(tagged, nobody)),
+            "sound": ("default", clips),
+            "both": ("default", tagged),
+            "both, half analysed": ("default", analysed_only(tagged, random.random(len(songs)) < 0.5)),
+            "network on i-vectors": ("network-sound", clips),
+        }
+        for name, (method, collection) in trials.items():
+            space, scores = SongSpace(collection), np.zeros(labels.shape)
+            for hidden in (folds % FOLDS == fold for fold in range(FOLDS)):
+                fitted = METHODS[method].fit(space, without(labels, hidden))
+                scores[hidden] = fitted.probabilities(np.flatnonzero(hidden))
+            ap = average_precision_score(labels.ravel(), scores.ravel())
+            results.setdefault(name, []).append(
+                {"ap": ap, "top1": np.mean(kinds[scores.argmax(axis=1)] == genres)}
+            )
+    return {name: mean(rows) for name, rows in results.items()}
+
+
+def analysed_only(collection: Collection, done: np.ndarray) -> Collection:
+    descriptors = np.where(done[:, None], collection.descriptors, np.nan)
+    return replace(collection, descriptors=descriptors, sound=collection.sound * done[:, None])
+
+
 def mean(rows: list[Figures]) -> Figures:
     return {key: float(np.nanmean([row[key] for row in rows])) for key in rows[0]}
 
@@ -106,15 +191,19 @@ def show(name: str, figures: Figures) -> None:
 
 
 def main() -> None:
-    tasks = {"playlists": playlists, "calibration": calibration, "misfits": intruders}
+    tasks = {"playlists": playlists, "calibration": calibration, "additions": additions, "misfits": intruders}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("task", choices=tasks)
+    parser.add_argument("task", choices=[*tasks, "sound"])
     parser.add_argument("folder", type=Path)
     parser.add_argument("--method", choices=METHODS, default="default")
     parser.add_argument("--folds", type=int, choices=range(1, FOLDS + 1), default=FOLDS)
     args = parser.parse_args()
+    if args.task == "sound":
+        for name, figures in sound(*listen(args.folder)).items():
+            show(name, figures)
+        return
     rows = []
-    for library in load_all(args.folder):
+    for library in map(with_word_vectors, load_all(args.folder)):
         rows.append(mean(list(tasks[args.task](library, METHODS[args.method], args.folds))))
         show(library.name, rows[-1])
     show("mean", mean(rows))

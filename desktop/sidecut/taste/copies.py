@@ -13,6 +13,8 @@ from sidecut.taste.songs import Rows, Song
 
 #: Masters of one recording differ by their fades and gaps; another take or movement differs by more.
 SAME_LENGTH_SECONDS = 4.0
+#: Among dozens of movements of one name, some are that close by chance.
+_SAME_MOVEMENT_SECONDS = 0.2
 
 
 def find_copies(songs: Sequence[Song]) -> Rows:
@@ -35,18 +37,17 @@ def _same_name(songs: Sequence[Song]) -> Iterator[tuple[int, int]]:
         if song.title and song.artists:
             namesakes[names.fold(song.artists[0]), names.bare_title(song.title)].append(row)
     for rows in namesakes.values():
-        if len(rows) > 1 and not _are_movements([songs[row] for row in rows]):
+        if len(rows) > 1:
+            generic = _are_movements([songs[row] for row in rows])
+            tolerance = _SAME_MOVEMENT_SECONDS if generic else SAME_LENGTH_SECONDS
             rows.sort(key=lambda row: songs[row].duration)
             for shorter, longer in pairwise(rows):
-                if songs[longer].duration - songs[shorter].duration <= SAME_LENGTH_SECONDS:
+                if songs[longer].duration - songs[shorter].duration <= tolerance:
                     yield shorter, longer
 
 
 def _are_movements(namesakes: Sequence[Song]) -> bool:
-    """Whether one album uses the very title for pieces of different lengths, as it does "Allegro".
-
-    Such a title names no song, and among dozens of them two are of one length by chance.
-    """
+    """Whether one album uses the very title for pieces of different lengths, as it does "Allegro"."""
     lengths = defaultdict(list)
     for song in namesakes:
         if song.album:

@@ -15,7 +15,10 @@ from sidecut.taste.songs import DESCRIPTORS, Floats, Rows
 Matrix: TypeAlias = Any
 Key = TypeVar("Key", bound=Hashable)
 
-_TINY = 1e-12
+#: A row whose squared length is below this is rounding error.
+_TINY = 1e-9
+#: Pooled sparse rows drop smaller values, or a composer with a thousand albums would make them dense.
+_FAINT = 0.08
 #: Leading directions are found from an even sample of this many songs or so.
 _SAMPLE = 6000
 
@@ -45,7 +48,8 @@ def scale_rows(matrix: Matrix, factors: NDArray[np.floating[Any]]) -> Matrix:
 
 
 def unit_rows(matrix: Matrix) -> Matrix:
-    return scale_rows(matrix, 1 / np.sqrt(np.maximum(squared_norms(matrix), _TINY)))
+    squares = squared_norms(matrix)
+    return scale_rows(matrix, (squares > _TINY) / np.sqrt(np.maximum(squares, _TINY)))
 
 
 def bag(values: Sequence[Key], tokens: Callable[[Key], Iterable[str]], *, rarity: float = 0.0) -> Bag:
@@ -102,13 +106,18 @@ def side_by_side(parts: Iterable[tuple[float, Matrix]]) -> Matrix:
 def pooled(view: Matrix, groups: Matrix) -> Matrix:
     """Each song as the sum of the songs in its `groups`, such as all by its artists; in none, as itself."""
     alone = squared_norms(groups) == 0
-    return unit_rows(groups @ unit_rows(groups.T @ view) + scale_rows(view, alone.astype(np.float32)))
+    sums = unit_rows(groups.T.tocsr() @ view)
+    if sparse.issparse(sums):
+        sums.data[sums.data < _FAINT] = 0
+        sums.eliminate_zeros()
+    return unit_rows(groups @ sums + scale_rows(view, alone.astype(np.float32)))
 
 
 def centred(view: Floats) -> Floats:
     """A dense view without what all its songs have in common."""
     known = view.any(axis=1, keepdims=True)
-    return dense(unit_rows((view - view.sum(axis=0) / max(int(known.sum()), 1)) * known))
+    mean = dense(view.sum(axis=0, dtype=float) / max(int(known.sum()), 1))
+    return dense(unit_rows((view - mean) * known))
 
 
 def leading(view: Matrix, dimensions: int) -> Floats:

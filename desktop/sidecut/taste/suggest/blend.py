@@ -36,6 +36,8 @@ _TRAINING_PAIRS = 500_000
 #: A song is trained on against its likeliest playlists, and a few of the others stand in for them all.
 _LIKELY_PLAYLISTS = 24
 _UNLIKELY_PLAYLISTS = 8
+#: Two playlists are taken to share as many songs as predicted, with the weight of this many.
+_PRIOR_OVERLAP = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,10 +69,12 @@ class Blend:
         rows = np.sort(candidates[highest(self.current.scores[index][candidates])])
         column = slice(index, index + 1)
         evidence = Evidence(self.space, self.current.playlists[column], self.census)
-        return rows, self._chances(evidence, rows, column)[:, 0]
+        chances = self._chances(evidence, rows, column)[:, 0]
+        odds = chances * _company(self.current, index, rows)
+        return rows, odds / np.maximum(odds + 1 - chances, 1e-9)
 
     def likeness(self, rows: Rows, columns: Rows) -> Floats:
-        return self.current.kernel.cosines(rows, columns)
+        return self.current.kernel.likeness(rows, columns)
 
     @cached_property
     def _evidence(self) -> Evidence:
@@ -116,6 +120,18 @@ class Default:
         # One playlist more, which has no examples, is what `edits.NEW` finds.
         model = stacker.train(_examples(space, solved, census), playlists=len(playlists) + 1)
         return Blend(space, solved, solved, np.arange(len(playlists)), census, model, homes, dismissed)
+
+
+def _company(scored: Ridge, index: int, rows: Rows) -> Floats:
+    """What the playlists that songs are in already say for one more: a factor on the odds, 1 if in none.
+
+    It is how many songs those playlists share with this one, against how many their content predicts.
+    """
+    members = membership(scored.playlists, len(scored.areas))
+    shared = members @ views.dense(in_any([scored.playlists[index]], len(scored.areas)))
+    expected = members @ np.clip(scored.scores[index], 0, 1)
+    lifts = np.log((shared + _PRIOR_OVERLAP) / (expected + _PRIOR_OVERLAP))
+    return views.dense(np.exp((lifts @ members)[rows]))
 
 
 def _guess(scores: Floats) -> Floats:

@@ -6,7 +6,7 @@ negative: Elkan and Noto (2008), "Learning classifiers from only positive and un
 """
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import logit
 
 from sidecut.taste import views
 from sidecut.taste.songs import Floats
@@ -16,7 +16,10 @@ from sidecut.taste.suggest.method import Mask, sample
 
 #: Sorted songs are not a fair sample of those with a home (this month's purchases are all unsorted), so
 #: being unlike them is never proof.
-_LEAST = 0.25
+_LEAST = 0.35
+#: Sorted songs above this quantile are taken to lie where every song has a home. Tuned on five libraries,
+#: so that 80% stays about true when most of their playlists are withheld.
+_SURELY = 0.75
 _EXAMPLES = 10_000
 
 
@@ -32,17 +35,19 @@ def chance_of_home(space: SongSpace, is_sorted: Mask, best_scores: Floats) -> Fl
         features[rows], column, np.full_like(labels, guess), labels, np.ones_like(labels)
     )
     logits = guess + stacker.train(examples, playlists=1).correction(features, column[0])[:, 0]
-    typical = logit(expit(logits[is_sorted], dtype=float).mean())
+    typical = np.quantile(logits[is_sorted], _SURELY)
     return views.dense(_LEAST + (1 - _LEAST) * np.exp(np.minimum(logits - typical, 0)))
 
 
 def _features(space: SongSpace, is_sorted: Mask, best_scores: Floats) -> Floats:
-    """How much each song's neighbours lean to being sorted, by view, without the song itself."""
+    """How much each song's neighbours lean to being sorted, by view, without the song itself.
+
+    Artist and album are left out, or nothing by a newly found artist would ever have a home.
+    """
     marks = is_sorted.astype(np.float32)
     base = marks.mean()
     found = [3 * best_scores]
     for view in (
-        space.artists.matrix,
         space.terms.matrix,
         space.term_words.matrix,
         space.years,

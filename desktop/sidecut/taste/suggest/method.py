@@ -37,7 +37,10 @@ class Fitted(Protocol):
         """The chance that each song belongs in each playlist, of shape (rows, playlists)."""
 
     def shortlist(self, index: int, candidates: Rows) -> tuple[Rows, Floats]:
-        """The most promising of `candidates` for one playlist, in any order, with their probabilities."""
+        """The most promising of `candidates` for one playlist, in any order, with their probabilities.
+
+        These are of being added, so they may allow for the playlists that a song is in already.
+        """
 
     def likeness(self, rows: Rows, columns: Rows) -> Floats:
         """How alike songs are to this model, of shape (rows, columns); 1 for the same."""
@@ -95,7 +98,7 @@ def without_dismissed(fitted: Fitted, chances: Floats, rows: Rows, dismissed: Se
             chance = chances[:, column]
             best = np.flatnonzero(chance > _NEGLIGIBLE)
             likeness = np.maximum(fitted.likeness(rows[best], sample(refused, _DISMISSALS_LEARNED)), 0)
-            doubt = _DISMISSAL * (likeness**3).sum(axis=1)
+            doubt = _DISMISSAL * np.linalg.norm(likeness**3, axis=1)
             chance[best] /= 1 + doubt * (1 - chance[best])
             chance[np.isin(rows, refused)] = 0
     return chances

@@ -12,7 +12,8 @@ from sidecut.taste.songs import Floats
 HIDDEN_UNITS = 500
 BATCH = 50
 MAX_EPOCHS = 100
-LEARNING_RATE = 0.1
+#: The paper has 0.1, at which the network learned far less on every library tried: see docs/suggestions.md.
+LEARNING_RATE = 0.01
 MOMENTUM = 0.9
 #: Training stops after this many epochs without a thousandth less loss on the songs held back to judge it.
 _PATIENCE = 5

@@ -24,7 +24,7 @@ KERNEL_VALUES = 100_000_000
 #: a lone playlist something to stand out from; each weighs this much of a sorted song.
 BACKGROUND_WEIGHT = 0.1
 _BACKGROUND_SONGS = 400
-_CHUNK = 512
+_CHUNK = 768
 #: A rough answer is for an edit of a few playlists, and learns from a sample of each one's changed songs.
 _QUICK_PLAYLISTS = 4
 _QUICK_SONGS = 200
