@@ -102,7 +102,8 @@ def suggestions(files: list[Path], articles: list[dict], args: argparse.Namespac
     rows = defaultdict(list)
     for file in files:
         for stage, real in stages(file, articles):
-            for method in args.method:
+            # Every other method sees nothing but vectors.
+            for method in args.method if "vectors" in stage else {"default"} & set(args.method):
                 figures = mean(list(playlists(real, METHODS[method], args.folds)))
                 rows[method, stage].append({key: figures[key] for key in SHOWN})
                 show(f"{real.name:10} {method:10} {stage:24}", rows[method, stage][-1])

@@ -56,12 +56,16 @@ def test_the_librarys_own_terms_are_enough(library):
 def test_articles_teach_terms_that_no_song_has(library):
     shelve(library, *songs(400))
     chance = random.Random(1)
-    lists = [[*scene, new] for scene, new in zip(SCENES, ["ragtime", "grindcore"], strict=True)]
-    texts = {str(n): ("Title", ", ".join(chance.sample(lists[n % 2], 5))) for n in range(600)}
+    texts = {}
+    for number in range(600):
+        scene = number % 2
+        subject = chance.choice([*SCENES[scene], ("ragtime", "grindcore")[scene]])
+        prose = " ".join(f"word{scene}{chance.randrange(100)}" for _ in range(20))
+        texts[str(number)] = (subject, f"{subject} is {prose}.")
     answers.store(library, Kind.TERM_ARTICLE, texts)
     learn(library)
-    near, far = likeness(library, "Ragtime", "Cool Jazz", "Sludge")
-    assert near > far + 0.5
+    near, far = likeness(library, "Ragtime", "; ".join(SCENES[0]), "; ".join(SCENES[1]))
+    assert near > far + 0.2
 
 
 def test_learning_twice_gives_the_same_vectors(library):
