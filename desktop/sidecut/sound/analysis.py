@@ -11,7 +11,7 @@ from sidecut.sound.arrays import PARTS, Floats, side_by_side
 from sidecut.sound.decoding import Excerpt, excerpts
 
 #: Raised whenever the banks, the descriptors or the stored bytes change their meaning.
-VERSION = 1
+VERSION = 2
 
 _SHORTEST = 2.9  # seconds: three, less what a codec may trim
 _LOUDEST = 100.0  # times full scale; only a damaged file of floats holds more
@@ -19,7 +19,6 @@ _LOUDEST = 100.0  # times full scale; only a damaged file of floats holds more
 _VIEWS = {
     "spectrum": 72,
     "ripples": 112,
-    "noisiness": 56,
     "attacks": 64,
     "waveform": 6,
     "chords": 18,
@@ -57,12 +56,11 @@ def analyse_excerpts(heard: Sequence[Excerpt], banks: Mapping[str, np.ndarray]) 
     if np.count_nonzero(quick.power > 2 * 10 ** (dynamics.SILENCE / 10)) < 4 * PARTS:
         raise SidecutError("The audio is silent")
 
-    power = quick.relative_power()
-    mel = spectra.decibels(power @ quick.fitted(banks["mel"]))
+    mel = quick.levels(np.square(quick.magnitudes) @ quick.fitted(banks["mel"]))
     passages = rhythm.passages(mel, quick.runs)
     chroma = harmony.chromagram(sharp, banks["chroma"])
     views = {
-        **texture.features(quick, power, mel),
+        **texture.features(quick, mel),
         "waveform": texture.waveform(heard),
         **harmony.features(sharp, chroma),
         **rhythm.features(passages),

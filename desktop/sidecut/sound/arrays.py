@@ -36,6 +36,12 @@ def log_bands(size: int, step: float, low: float, high: float, count: int) -> Fl
     return bands
 
 
+def logarithm(strengths: Floats, *, floor: float) -> Floats:
+    """The natural logarithm, under which strengths well below `floor` all look alike."""
+    logs: Floats = np.log(strengths + floor)
+    return logs
+
+
 def in_parts(rows: Rows) -> Rows:
     """`rows` as a (PARTS, n) table, in order. A few are dropped or repeated to fill it."""
     count = max(len(rows) // PARTS, 1) * PARTS

@@ -12,7 +12,6 @@ def make_banks() -> dict[str, np.ndarray]:
     rate = 2 * TOP
     size = round(rate / BANK_STEP)
     mel = librosa.filters.mel(sr=rate, n_fft=size, n_mels=MEL_BANDS, fmin=20.0, htk=True)
-    mel /= mel.sum(axis=1, keepdims=True)
     # Three bins a semitone, so that a recording that is off concert pitch can be put right.
     chroma = librosa.filters.chroma(sr=rate, n_fft=size, n_chroma=36, ctroct=3.7, octwidth=1.5)
     return {"mel": np.ascontiguousarray(mel.T), "chroma": np.ascontiguousarray(chroma.T)}

@@ -15,15 +15,15 @@ from sidecut.sound.arrays import Floats
 from sidecut.sound.packets import Cursor
 from sidecut.sound.source import Source, opened
 
-# Anything faster, DSD included, is resampled to this. Nothing above 16 kHz is used.
+# Anything faster, DSD included, is resampled to this. Nothing above 11 kHz is used.
 _TOP_RATE = 48_000
 _LOWEST_RATE = 4_000
-# Seconds that a lossy decoder needs after a jump: the MP3 bit reservoir, the pre-roll of Opus.
-_WARM_UP = 0.08
+# Samples that a lossy decoder needs after a jump: the MP3 bit reservoir, the pre-roll of Opus.
+_WARM_UP = 3_840
 # A file that misstates its length is measured by passing over its packets, for at most this many seconds.
 _LONGEST_MEASURED = 1_800.0
 _MOST_BAD_PACKETS = 50  # in one excerpt
-_FULL_SCALE = {"s16": 2.0**15, "s32": 2.0**31, "flt": 1.0}
+_SAMPLE_TYPES = {"s16": "int16", "s32": "int32", "flt": "float32"}
 _PROTECTED_TAGS = {"drms", "aavd", "enca"}
 
 
@@ -100,7 +100,7 @@ def _sample(container: InputContainer, stream: AudioStream, *, duration: float, 
 def _decode(cursor: Cursor, stream: AudioStream, span: plan.Span) -> Excerpt | None:
     """Decode `span`. The loop runs for every packet, so it only collects the frames."""
     decoder = stream.codec_context
-    warm_up = _WARM_UP if span.start and decoder.codec.lossy else 0.0
+    warm_up = _WARM_UP if span.start and decoder.codec.lossy else 0
     start = cursor.approach(span)
     decoder.flush_buffers()
     fifo = av.AudioFifo()
@@ -112,7 +112,7 @@ def _decode(cursor: Cursor, stream: AudioStream, span: plan.Span) -> Excerpt | N
             if frames and not rate:
                 resampler = _resampler(frames[0])
                 rate = min(frames[0].sample_rate, _TOP_RATE)
-                skip = round(max(warm_up, start - time) * rate)
+                skip = max(warm_up, round((start - time) * rate))
                 wanted = skip + round(span.length * rate)
                 start = time + skip / max(rate, 1)
             for frame in frames:
@@ -134,7 +134,7 @@ def _decode(cursor: Cursor, stream: AudioStream, span: plan.Span) -> Excerpt | N
 
 def _resampler(frame: av.AudioFrame) -> av.AudioResampler | None:
     """A converter for unusual audio. Nearly all music needs none, and NumPy mixes it down faster."""
-    usual = frame.layout.nb_channels <= 2 and frame.format.packed.name in _FULL_SCALE
+    usual = frame.layout.nb_channels <= 2 and frame.format.packed.name in _SAMPLE_TYPES
     if usual and frame.sample_rate <= _TOP_RATE:
         return None
     # Integer output makes FFmpeg scale its downmix to keep the level.
@@ -143,15 +143,16 @@ def _resampler(frame: av.AudioFrame) -> av.AudioResampler | None:
 
 def _mono(frame: av.AudioFrame) -> Floats:
     name, count = frame.format.packed.name, frame.layout.nb_channels
-    kind = {"s16": np.int16, "s32": np.int32, "flt": np.float32}[name]
+    kind = np.dtype(_SAMPLE_TYPES[name])
+    planes = [memoryview(plane) for plane in frame.planes]
     channels: Iterable[np.ndarray]
     if frame.format.is_planar:
-        channels = [np.frombuffer(plane, kind, frame.samples) for plane in frame.planes]
+        channels = [np.frombuffer(plane, kind, frame.samples) for plane in planes]
     else:
-        channels = np.frombuffer(frame.planes[0], kind, frame.samples * count).reshape(-1, count).T
+        channels = np.frombuffer(planes[0], kind, frame.samples * count).reshape(-1, count).T
     left, *right = channels
     mixed: Floats = np.add(left, right[0], dtype=np.float32) if right else left.astype(np.float32)
-    mixed *= 1 / (_FULL_SCALE[name] * count)
+    mixed *= 1 / count if kind.kind == "f" else -1 / (count * np.iinfo(kind).min)
     return mixed
 
 

@@ -46,7 +46,8 @@ def _seconds_stood_for(spectra: Spectra) -> Floats:
     """Each frame's share of the track. An excerpt stands for all the time that is nearest to it."""
     times, runs = spectra.times, spectra.runs
     middles = [(times[early.stop - 1] + times[late.start]) / 2 for early, late in pairwise(runs)]
-    seconds = np.maximum(np.diff([0.0, *middles, times[-1]]), 1e-3)
+    end = times[-1] + times[0]  # the last excerpt is as far from the end as the first is from the start
+    seconds = np.maximum(np.diff([0.0, *middles, end]), 1e-3)
     counts = np.array([run.stop - run.start for run in runs])
     return np.repeat(seconds / counts, counts).astype(np.float32)
 

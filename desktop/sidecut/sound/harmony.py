@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from sidecut.sound.arrays import Floats, in_parts, log_bands, side_by_side, unit
-from sidecut.sound.spectra import Spectra, decibels
+from sidecut.sound.arrays import Floats, in_parts, log_bands, logarithm, side_by_side, unit
+from sidecut.sound.spectra import Spectra
 
 # How well listeners find each degree of the scale to fit a key (Krumhansl and Kessler).
 _MAJOR = (6.35, 2.23, 3.48, 2.33, 4.38, 4.09, 2.52, 5.19, 2.39, 3.66, 2.29, 2.88)
@@ -17,8 +17,7 @@ _BASS = np.arange(1, 21) * 6.5  # Hz
 
 def chromagram(spectra: Spectra, bank: Floats) -> Floats:
     """Each audible frame's shares of the pitch classes from C, (frames, 12), at the song's own tuning."""
-    weights = spectra.fitted(bank)
-    thirds = spectra.magnitudes[spectra.audible()] @ (weights / weights.sum(axis=0))
+    thirds = spectra.magnitudes[spectra.audible()] @ spectra.fitted(bank)
     in_tune = (int(thirds.sum(axis=0).reshape(12, 3).sum(axis=0).argmax()) + 1) % 3 - 1
     classes = np.roll(thirds, -in_tune, axis=1)[:, ::3] + 1e-12
     shares: Floats = classes / classes.sum(axis=1, keepdims=True)
@@ -36,10 +35,11 @@ def key(chroma: Floats) -> float | None:
 def features(spectra: Spectra, chroma: Floats) -> dict[str, Floats]:
     """Views of the notes, (PARTS, n) each."""
     rows = in_parts(spectra.audible())
-    level = decibels(spectra.relative_power()[rows])
+    magnitudes = spectra.magnitudes[rows]
+    level = spectra.levels(magnitudes * magnitudes)
     return {
         "chords": _chords(chroma[in_parts(np.arange(len(chroma)))]),
-        "tuning": _tuning(spectra.magnitudes[rows], spectra),
+        "tuning": _tuning(magnitudes, spectra),
         "bass": _bass(level, spectra.bin_width),
         "partials": _partials(level, spectra.bin_width),
     }
@@ -50,7 +50,7 @@ def _chords(chroma: Floats) -> Floats:
     intervals = np.fft.rfft(chroma)[..., 1:]
     strength = np.abs(intervals)
     change = np.abs(intervals - np.roll(intervals, 1, axis=1)).mean(axis=1)
-    return np.log(side_by_side(strength.mean(axis=1), np.abs(intervals.mean(axis=1)), change) + 0.01)
+    return logarithm(side_by_side(strength.mean(axis=1), np.abs(intervals.mean(axis=1)), change), floor=0.01)
 
 
 def _tuning(magnitudes: Floats, spectra: Spectra) -> Floats:
@@ -74,15 +74,7 @@ def _partials(level: Floats, bin_width: float) -> Floats:
     """How clean and how lasting the partials of each register are."""
     bands = log_bands(level.shape[2], bin_width, 60, 3000, 10)
     change = np.abs(level - np.roll(level, 1, axis=1)).mean(axis=1)
-    slope = np.gradient(level, axis=2)
-    mean = level.mean(axis=1)
+    slope = np.abs(np.gradient(level, axis=2)).mean(axis=1)
+    lasting = np.abs(np.gradient(level.mean(axis=1), axis=1))
     spread = np.sqrt(np.maximum((level * level) @ bands - (level @ bands) ** 2, 0)).mean(axis=1)
-    return np.log(
-        side_by_side(
-            change @ bands,
-            np.abs(slope).mean(axis=1) @ bands,
-            np.abs(np.gradient(mean, axis=1)) @ bands,
-            spread,
-        )
-        + 0.1
-    )
+    return logarithm(side_by_side(change @ bands, slope @ bands, lasting @ bands, spread), floor=0.1)

@@ -10,6 +10,9 @@ import numpy as np
 
 from sidecut.sound.arrays import Floats
 
+#: Songs handled at once. Each needs a matrix of rank × rank.
+BATCH = 256
+
 
 @dataclass(frozen=True, slots=True)
 class Mixture:
@@ -40,7 +43,18 @@ class Mixture:
 def extract(loadings: Floats, counts: Floats, sums: Floats) -> Floats:
     """The i-vectors (songs, rank) of stacked statistics, for `loadings` of (components, dimensions, rank)."""
     components, _, rank = loadings.shape
-    precisions = (counts @ (loadings.mT @ loadings).reshape(components, -1)).reshape(-1, rank, rank)
-    precisions += np.eye(rank, dtype=np.float32)
-    projected = sums.reshape(len(sums), -1) @ loadings.reshape(-1, rank)
-    return np.linalg.solve(precisions, projected[..., None])[..., 0].astype(np.float32)
+    products = (loadings.mT @ loadings).reshape(components, -1)
+    factors = (sums.reshape(len(sums), -1) @ loadings.reshape(-1, rank))[..., None]
+    for start in range(0, len(factors), BATCH):
+        batch = slice(start, start + BATCH)
+        precisions = (counts[batch] @ products).reshape(-1, rank, rank) + np.eye(rank, dtype=np.float32)
+        factors[batch] = np.linalg.solve(precisions, factors[batch])
+    return factors[..., 0]
+
+
+def shift_metric(loadings: Floats) -> Floats:
+    """The (rank, rank) matrix after which i-vectors are as far apart as the mixtures they stand for.
+
+    A raw i-vector gives its weakest factor as much say as its strongest, which ranks songs poorly.
+    """
+    return np.asarray(np.linalg.qr(loadings.reshape(-1, loadings.shape[2]), mode="r")).T

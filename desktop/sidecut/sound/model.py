@@ -13,7 +13,7 @@ from sidecut.sound.analysis import Analysis, summary_views
 from sidecut.sound.arrays import Floats, unit
 
 #: Raised whenever a stored model or embedding stops being valid.
-VERSION = 1
+VERSION = 2
 #: The most songs that fitting reads.
 SAMPLE = 1_500
 
@@ -23,11 +23,10 @@ _RANK = 200
 _COMPONENTS = 64
 _MIXTURE_FRAMES = 60_000
 _COLUMNS = 223
-_BATCH = 128
 # Frames 46 ms apart are far from independent, so each counts for less than one observation.
 _FRAME_WEIGHT = 0.2
-# The say of the views that count for more than one.
-_WEIGHTS = {"instruments": 3.0, "colours": 2.0, "voices": 2.0}
+# The say of the views that count for more than one, tuned like the constants of `metric`.
+_WEIGHTS = {"instruments": 2.0, "colours": 2.0, "voices": 2.0, "chords": 1.5, "bass": 1.5, "tuning": 1.5}
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,17 +49,22 @@ def fit(analyses: Sequence[Analysis]) -> dict[str, np.ndarray]:
     model = {f"mixture.{field.name}": getattr(mixture, field.name) for field in fields(mixture)}
 
     parts, counts, sums = _measure(sample, mixture)
-    model["loadings"] = training.fit_loadings(counts, sums, rank=min(_RANK, len(sample) // 2 + 1))
-    views = _views(parts, counts, sums)
+    loadings = training.fit_loadings(counts, sums, rank=min(_RANK, len(sample) // 2 + 1))
+    model["loadings"] = loadings
+    model |= {f"{name}.metric": metric.whitening(each) for name, each in parts.items()}
+    model["instruments.metric"] = ivectors.shift_metric(loadings)
+    views = _views(parts, ivectors.extract(loadings, counts, sums))
     for name, rows in views.items():
         model[f"{name}.centre"] = rows.mean(axis=0)
-        if name in parts:
-            model[f"{name}.whitening"] = metric.whitening(parts[name])
         say = _WEIGHTS.get(name, 1.0) / metric.spread(_directions(model, name, rows))
         model[f"{name}.scale"] = np.array(say**0.5, np.float32)
-    model["axes"] = metric.principal_axes(_joined(model, views), most=min(_COLUMNS, len(sample) - 1))
-    model["references"] = _placed(model, views)
-    model["smoothed"] = metric.smoothed(model["references"], model["references"])
+
+    joined = _joined(model, views)
+    axes = metric.principal_axes(joined, count=min(_COLUMNS, len(sample)))
+    model["axes"] = axes @ metric.damping(unit(joined @ axes))
+    references = model["references"] = _placed(model, joined)
+    model["crowding"] = metric.hubness(references, references)
+    model["smoothed"] = metric.smoothed(references, references, model["crowding"])
     return model
 
 
@@ -70,13 +74,15 @@ def embed(model: Model, analyses: Sequence[Analysis]) -> Embedding:
     sound = np.empty((len(analyses), model["references"].shape[1]), np.float32)
     hubness = np.empty(len(analyses), np.float32)
     factors = np.empty((len(analyses), model["loadings"].shape[2]), np.float32)
-    for start in range(0, len(analyses), _BATCH):
-        batch = slice(start, start + _BATCH)
+    for start in range(0, len(analyses), ivectors.BATCH):
+        batch = slice(start, start + ivectors.BATCH)
         parts, counts, sums = _measure(analyses[batch], mixture)
         factors[batch] = ivectors.extract(model["loadings"], counts, sums)
-        sound[batch] = metric.smoothed(_placed(model, _views(parts, counts, sums)), model["references"])
+        placed = _placed(model, _joined(model, _views(parts, factors[batch])))
+        sound[batch] = metric.smoothed(placed, model["references"], model["crowding"])
         hubness[batch] = metric.hubness(sound[batch], model["smoothed"])
-    return Embedding(sound, hubness, unit(factors))
+    # The model of an only song has no factors to tell, and its rows still need a direction.
+    return Embedding(sound, hubness, unit(factors + 1e-6))
 
 
 def _background(analyses: Sequence[Analysis]) -> Floats:
@@ -99,21 +105,19 @@ def _measure(
     return {name: np.stack([song[name] for song in views]) for name in views[0]}, counts, sums
 
 
-def _views(parts: Mapping[str, Floats], counts: Floats, sums: Floats) -> dict[str, Floats]:
-    shifts = (sums / (counts[..., None] + 8 * _FRAME_WEIGHT)).reshape(len(sums), -1)
-    return {name: each.mean(axis=1) for name, each in parts.items()} | {"instruments": shifts}
+def _views(parts: Mapping[str, Floats], factors: Floats) -> dict[str, Floats]:
+    return {name: each.mean(axis=1) for name, each in parts.items()} | {"instruments": factors}
 
 
 def _directions(model: Model, name: str, rows: Floats) -> Floats:
     """How each song departs from the library's usual in one view, as a unit row."""
-    centred = rows - model[f"{name}.centre"]
-    return unit(centred @ model[key] if (key := f"{name}.whitening") in model else centred)
+    return unit((rows - model[f"{name}.centre"]) @ model[f"{name}.metric"])
 
 
 def _joined(model: Model, views: Mapping[str, Floats]) -> Floats:
     return unit(np.hstack([_directions(model, name, views[name]) * model[f"{name}.scale"] for name in views]))
 
 
-def _placed(model: Model, views: Mapping[str, Floats]) -> Floats:
+def _placed(model: Model, joined: Floats) -> Floats:
     # The constant column gives a direction to a song that is exactly the usual one, as an only song is.
-    return unit(np.pad(_joined(model, views) @ model["axes"], ((0, 0), (0, 1)), constant_values=0.01))
+    return unit(np.pad(joined @ model["axes"], ((0, 0), (0, 1)), constant_values=0.01))

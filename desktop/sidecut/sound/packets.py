@@ -74,12 +74,13 @@ class Cursor:
         self._packets = self._demux()
         self.time = expected
         name = self._container.format.name
-        if name == "flac":
+        is_flac = name in _SOUGHT_BY_BYTE and self._stream.codec_context.name == "flac"
+        if is_flac:
             next(self._packets, None)  # the rest of the frame in which the seek landed
         if (first := next(self._packets, None)) is None or not first.size:
             return
         self._packets = chain([first], self._packets)
-        if name == "flac":
+        if is_flac:
             self.time = _flac_sample(bytes(first), self._stream.codec_context.extradata or b"") * self._tick
         elif name != "aac" and first.pts is not None:  # raw AAC has no clock
             self.time = (first.pts - self._origin) * self._tick

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 #: Seconds at each end of a track that have a loudness of their own (Martinez and Studebaker, section 3).
 EDGE = 10.0
-#: Seconds in an excerpt that shows rhythm: five beats or more at any usual tempo.
-LONG = 5.0
+#: Seconds in an excerpt that shows rhythm: four beats or more at any usual tempo.
+LONG = 4.0
 #: A track of up to this many seconds is read whole, since its excerpts would all but touch.
 WHOLE = 50.0
 
 # Chosen on the Debian game soundtracks. Loudness and rolloff need many places rather than long ones.
-_GLIMPSES = (0.3,) * 5
+_GLIMPSES = (0.25,) * 5
 _BODY = (0.4, 0.4, 0.4, LONG, 0.4, 0.4, 0.4) * 4
 
 

@@ -74,8 +74,9 @@ def _onsets(stretches: Floats) -> Floats:
     rise = np.maximum(stretches[:, 2:] - stretches[:, :-2], 0)
     bands = rise.shape[2]
     pool = np.repeat(np.eye(_REGISTERS, dtype=np.float32), bands // _REGISTERS, axis=0) * _REGISTERS / bands
-    onsets: Floats = (rise @ pool).mT
-    return onsets - onsets.mean(axis=2, keepdims=True)
+    pooled = (rise @ pool).mT
+    onsets: Floats = pooled - pooled.mean(axis=2, keepdims=True)
+    return onsets
 
 
 def _repeats(onsets: Floats) -> Floats:

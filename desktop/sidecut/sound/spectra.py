@@ -38,23 +38,21 @@ class Spectra:
         return np.arange(self.magnitudes.shape[1], dtype=np.float32) * self.bin_width
 
     def fitted(self, bank: Floats) -> Floats:
-        """`bank`, which has a row every `BANK_STEP` Hz, with one row for each bin of these spectra."""
-        rows: Floats = bank[np.rint(self.frequencies / BANK_STEP).astype(int)]
-        return rows * (self.bin_width / BANK_STEP)
+        """`bank`, which has a row every `BANK_STEP` Hz, as a matrix that averages these spectra's bins."""
+        rows = bank[np.rint(self.frequencies / BANK_STEP).astype(int)]
+        weights: Floats = rows / rows.sum(axis=0)
+        return weights
 
     def audible(self) -> Rows:
         """The frames that are not pauses. Silence has no timbre, and would swamp any variance."""
         return np.flatnonzero(self.power >= self.power.mean() / 1000)
 
-    def relative_power(self) -> Floats:
-        """(frames, bins), as shares of the mean frame's power, so that the volume does not matter.
+    def levels(self, power: Floats) -> Floats:
+        """`power` by bin, in dB of the mean frame's, so that the volume does not matter.
 
         A floor at -85 dB hides dither and the holes that lossy encoders leave.
         """
-        shares: Floats = np.square(self.magnitudes)
-        shares *= 1 / max(float(self.power.mean()), 1e-20)
-        shares += 3e-9
-        return shares
+        return decibels(power / max(float(self.power.mean()), 1e-20) + 3e-9)
 
 
 def quick(excerpts: Sequence[Excerpt]) -> Spectra:

@@ -1,25 +1,24 @@
-"""The grain of the sound within a tenth of a second: tone or noise, struck or bowed, dry or ringing."""
+"""The grain of the sound within a tenth of a second: struck or bowed, dry or ringing."""
 
 from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 
-from sidecut.sound.arrays import Floats, Rows, cosines, in_parts, log_bands, side_by_side
+from sidecut.sound.arrays import Floats, Rows, cosines, in_parts, logarithm, side_by_side
 from sidecut.sound.decoding import Excerpt
-from sidecut.sound.spectra import MEL_BANDS, WINDOW, Spectra, decibels
+from sidecut.sound.spectra import MEL_BANDS, WINDOW, Spectra
 
 # Ripples along the mel axis, as (bands in a period, places): from single partials to formants.
 _RIPPLES = ((3, 10), (6, 8), (12, 6), (24, 4))
 
 
-def features(spectra: Spectra, power: Floats, mel: Floats) -> dict[str, Floats]:
-    """Views of the texture, (PARTS, n) each, from relative `power` by bin and `mel` bands in dB."""
+def features(spectra: Spectra, mel: Floats) -> dict[str, Floats]:
+    """Views of the texture, (PARTS, n) each, from `mel`: (frames, bands) in dB."""
     rows = _inner(spectra)
     return {
         "spectrum": mel[rows].mean(axis=1) @ cosines(MEL_BANDS, 72),
         "ripples": _ripples(mel, rows),
-        "noisiness": _noisiness(power, rows[:, ::2], spectra.bin_width),
         "attacks": _attacks(mel, rows),
     }
 
@@ -53,7 +52,7 @@ def _ripples(mel: Floats, rows: Rows) -> Floats:
     response = (mel @ _gabor_filters()).view(np.complex64)
     now, before, after = response[rows], response[rows - 1], response[rows + 1]
     patterns = (now, after - before, after + before - 2 * now, response[rows + 2] - response[rows - 2])
-    return np.log(side_by_side(*(np.abs(each).mean(axis=1) for each in patterns)) + 0.05)
+    return logarithm(side_by_side(*(np.abs(each).mean(axis=1) for each in patterns)), floor=0.05)
 
 
 @cache
@@ -67,17 +66,6 @@ def _gabor_filters() -> Floats:
             wave = np.exp(2j * np.pi * bands / period)
             filters.append((wave - np.average(wave, weights=window)) * window / window.sum())
     return np.stack(filters, axis=1).astype(np.complex64).view(np.float32)
-
-
-def _noisiness(power: Floats, rows: Rows, bin_width: float) -> Floats:
-    """For each band, how far its peaks stand above its floor, and how much single bins flicker."""
-    bands = log_bands(power.shape[1], bin_width, 100, 8000, 14)
-    now = power[rows]
-    level = decibels(now)
-    contrast = decibels(now @ bands) - level @ bands
-    flicker = np.abs(level - decibels(power[rows + 2])) @ bands
-    moments = (contrast.mean(axis=1), contrast.std(axis=1), flicker.mean(axis=1), flicker.std(axis=1))
-    return np.log(side_by_side(*moments) + 0.2)
 
 
 def _attacks(mel: Floats, rows: Rows) -> Floats:

@@ -4,12 +4,11 @@ import numpy as np
 import torch
 
 from sidecut.sound.arrays import Floats
-from sidecut.sound.ivectors import Mixture
+from sidecut.sound.ivectors import BATCH, Mixture
 
 _MIXTURE_ROUNDS = 12
-# From principal components, later rounds change no neighbour that matters.
+# Few, because EM starts from principal components and not at random.
 _LOADING_ROUNDS = 3
-_BATCH = 128  # songs; each needs a matrix of rank × rank
 
 
 def fit_mixture(frames: Floats, *, components: int) -> Mixture:
@@ -56,7 +55,7 @@ def _improved(loadings: torch.Tensor, counts: torch.Tensor, sums: torch.Tensor) 
     weighted = torch.zeros(components, rank * rank)
     crossed = torch.zeros(components * dimensions, rank)
     overall = torch.zeros(rank, rank)
-    for zeroth, first in zip(counts.split(_BATCH), sums.flatten(1).split(_BATCH), strict=True):
+    for zeroth, first in zip(torch.split(counts, BATCH), torch.split(sums.flatten(1), BATCH), strict=True):
         covariances = torch.linalg.inv((zeroth @ products).view(-1, rank, rank) + identity)
         means = covariances @ (first @ loadings.flatten(0, 1))[..., None]
         moments = torch.baddbmm(covariances, means, means.mT)
