@@ -3,3 +3,14 @@
 
 class SidecutError(Exception):
     """Something could not be done. The message is one line that names the cause."""
+
+
+def explain(error: BaseException) -> str:
+    """Any error, as one line for the user."""
+    if isinstance(error, OSError) and error.strerror:
+        text = f"{error.strerror}: {error.filename2 or error.filename or ''}".removesuffix(": ")
+    elif isinstance(error, SidecutError):
+        text = str(error)
+    else:
+        text = f"Something unexpected went wrong ({type(error).__name__}: {error})"
+    return " ".join(text.encode(errors="replace").decode().split())

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import count
 
 # Only the accents of Latin, Greek and Cyrillic: marks in kana or Devanagari make another letter.
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -27,6 +28,11 @@ def fold(text: str) -> str:
         bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
         text = unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
     return " ".join(text.lower().split())
+
+
+def caseless(name: str) -> str:
+    """A file name as the least particular of disks sees it."""
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 def words(text: str) -> list[str]:
@@ -68,3 +74,9 @@ def bare_title(title: str) -> str:
     """A title without what marks an edition of the same recording, such as "(2011 Remaster)"."""
     folded = fold(title)
     return " ".join(words(_EDITION.sub("", folded))) or folded
+
+
+def numbered(name: str) -> Iterator[str]:
+    """`name`, "name (2)", "name (3)" and so on, for when a name is taken."""
+    yield name
+    yield from (f"{name} ({number})" for number in count(2))

@@ -6,16 +6,17 @@ So restoring all is a copy and a rescan, and the migrations serve old backups to
 
 import os
 import shutil
+from contextlib import suppress
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from sidecut.errors import SidecutError
 from sidecut.library import playlists, tracks
 from sidecut.library.database import Library, backup_folder
 from sidecut.library.edits import Edit
 from sidecut.library.playlists import Entry, Playlist, Reference
 
-INTERVAL = timedelta(minutes=10)
-
+_INTERVAL = timedelta(minutes=10)
 _KEEP_LATEST = 6
 _KEEP_DAYS = 14
 _NAME = "%Y-%m-%d %H.%M.%S.%f.db"
@@ -40,14 +41,23 @@ def taken(backup: Path) -> datetime:
     return datetime.strptime(backup.name, _NAME)
 
 
-def is_behind(library: Library) -> bool:
-    """Whether the user has made anything that the newest backup lacks."""
-    saved = {}
+def keep_up(library: Library) -> float | None:
+    """Back up what the user has made since the last backup, or return the seconds until that is due.
+
+    Backups are spaced out, so that a burst of mistakes does not push out every good one.
+    """
+    saved, wait = {}, timedelta()
     for newest in listed(library.path)[:1]:
-        with Library(newest) as backup:
+        wait = taken(newest) + _INTERVAL - datetime.now()
+        with suppress(SidecutError), Library(newest) as backup:
             saved = backup.revisions()
     now = library.revisions()
-    return any(now.get(topic) != saved.get(topic) for topic in ("playlists", "opinions"))
+    if all(now.get(topic) == saved.get(topic) for topic in ("playlists", "opinions")):
+        return None
+    if timedelta() < wait <= _INTERVAL:
+        return wait.total_seconds()
+    take(library)
+    return None
 
 
 def take(library: Library) -> Path:
@@ -78,7 +88,7 @@ def restore_playlist(edit: Edit, backup: Path, name: str) -> Playlist:
     with Library(backup) as then:
         playlist = playlists.named(then, name)
         content = playlists.entries(then, playlist.id)
-        were = tracks.by_id(then, [entry.track_id for entry in content if entry.track_id])
+        were = tracks.by_id(then, playlists.track_ids(content))
     forgotten = were.keys() - tracks.by_id(edit.library, were).keys()
     content = [
         Entry(None, Reference.to(were[entry.track_id])) if entry.track_id in forgotten else entry
@@ -88,7 +98,7 @@ def restore_playlist(edit: Edit, backup: Path, name: str) -> Playlist:
 
 
 def restore_all(path: Path, backup: Path) -> Path:
-    """Put a backup in the place of the library, which nothing may have open. Returns where the old one went."""
+    """Put a backup in the place of the library, which must be closed. Returns where the old one went."""
     Library(backup).close()
     aside = backup_folder(path) / datetime.now().strftime("replaced %Y-%m-%d %H.%M.%S.%f.sqlite")
     partial = Path(shutil.copy(backup, aside.with_suffix(".partial")))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from sidecut import names
-from sidecut.library import playlists, terms, tracks
+from sidecut.library import playlists, sounds, terms, tracks
 from sidecut.library.database import Library, among
 from sidecut.library.edits import editing
 from sidecut.library.playlists import Entry, Reference
@@ -42,6 +42,9 @@ class Tags:
 class Identity(NamedTuple):
     """What a track is recognised by when its file has moved or changed."""
 
+    path: bytes
+    size: int
+    modified: int
     duration: float
     snippet: bytes  # a few bytes of its audio
     title: str | None
@@ -94,9 +97,17 @@ def relink_root(library: Library, root_id: int, path: bytes) -> None:
         )
 
 
-def known(library: Library) -> dict[bytes, tuple[int, int, int, int, State]]:
-    """Each track's id, root id, size, time of change and state, by its path."""
-    rows = library.read("SELECT path, id, root_id, size, modified, state FROM tracks")
+def drop_if_vacated(library: Library, paths: Iterable[bytes]) -> None:
+    """Stop looking in those of these music folders that no track is in any more."""
+    with library.writing("tracks") as db:
+        db.executemany(
+            "DELETE FROM roots WHERE path = ? AND id NOT IN (SELECT root_id FROM tracks)", zip(paths)
+        )
+
+
+def known(library: Library) -> dict[bytes, tuple[int, int, int, State]]:
+    """Each track's id, size, time of change and state, by its path."""
+    rows = library.read("SELECT path, id, size, modified, state FROM tracks")
     return {row[0]: row[1:] for row in rows}
 
 
@@ -120,6 +131,12 @@ def add(library: Library, rows: Sequence[Mapping[str, Any]]) -> None:
             )
 
 
+def vacate(library: Library, track_ids: Iterable[int]) -> None:
+    """Free these tracks' paths for each other, within the transaction that gives them new ones."""
+    with library.writing() as db:
+        db.executemany("UPDATE tracks SET path = CAST(id AS BLOB) WHERE id = ?", zip(track_ids))
+
+
 def update(library: Library, track_id: int, row: Mapping[str, Any], *, same_audio: bool) -> None:
     """Point a track at a moved or changed file. Ratings and play counts that the file lacks are kept."""
     values = {column: f":{column}" for column in row}
@@ -127,8 +144,10 @@ def update(library: Library, track_id: int, row: Mapping[str, Any], *, same_audi
     assignments = ", ".join(f"{column} = {value}" for column, value in values.items())
     with library.writing("tracks") as db:
         db.execute(f"UPDATE tracks SET {assignments}, state = 'present' WHERE id = {track_id}", row)
-        stale = "error IS NOT NULL" if same_audio else "true"
-        db.execute(f"DELETE FROM sounds WHERE track_id = ? AND {stale}", [track_id])
+        db.execute(
+            "DELETE FROM sounds WHERE track_id = ? AND (error IS NOT NULL OR NOT ?)", [track_id, same_audio]
+        )
+        db.execute("DELETE FROM embeddings WHERE track_id = ? AND NOT ?", [track_id, same_audio])
         terms.refresh(library, [track_id])
 
 
@@ -143,12 +162,37 @@ def in_state(library: Library, state: State) -> list[int]:
     return library.column("SELECT id FROM tracks WHERE state != 'present' AND state = ?", [state])
 
 
+def offline_root(library: Library) -> tuple[int, str, int] | None:
+    """A music folder that has offline tracks: its id, its path for display, and how many."""
+    sql = """SELECT root_id, roots.path, count(*) FROM tracks JOIN roots ON roots.id = root_id
+             WHERE state != 'present' AND state = 'offline' GROUP BY root_id LIMIT 1"""
+    return next(((id_, path.decode(errors="replace"), count) for id_, path, count in library.read(sql)), None)
+
+
 def in_root(library: Library, root_id: int) -> list[int]:
     return library.column("SELECT id FROM tracks WHERE root_id = ?", [root_id])
 
 
+def under(library: Library, path: bytes) -> list[int]:
+    """The track at `path`, or those inside it, in the order of their paths."""
+    folder = os.path.join(path, b"")
+    sql = "SELECT id FROM tracks WHERE path = ? OR (path > ? AND path < ?) ORDER BY path"
+    return library.column(sql, [path, folder, folder + b"\xff\xff"])
+
+
 def unreadable(library: Library) -> dict[File, str]:
     return {File._make(row[:-1]): row[-1] for row in library.read("SELECT * FROM unreadable ORDER BY path")}
+
+
+def problems(library: Library) -> dict[str, str]:
+    """Why each file could not be read, or could not be analysed."""
+    reasons = {file.path: reason for file, reason in unreadable(library).items()} | sounds.failures(library)
+    return {os.fsdecode(path): reasons[path] for path in sorted(reasons)}
+
+
+def problem_count(library: Library) -> int:
+    failed = "SELECT count(*) FROM sounds WHERE error IS NOT NULL"
+    return int(library.value(f"SELECT ({failed}) + count(*) FROM unreadable"))
 
 
 def set_unreadable(library: Library, reasons: Mapping[File, str]) -> None:

@@ -1,8 +1,10 @@
 """What the user has said of suggestions: songs dismissed from a playlist, and music kept out of all."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
+from urllib.parse import quote, unquote_to_bytes
 
 from sidecut.library.database import Library
 from sidecut.library.edits import Edit, Scope
@@ -10,7 +12,16 @@ from sidecut.library.edits import Edit, Scope
 
 class Exclusion(NamedTuple):
     kind: Literal["folder", "term", "track"]
-    value: str  # a path as a file URL, a term, or a track's id
+    value: str  # a percent-encoded path, a term, or a track's id
+
+
+def folder_exclusion(folder: str) -> Exclusion:
+    return Exclusion("folder", quote(os.fsencode(folder)))
+
+
+def folder_prefix(value: str) -> bytes:
+    """What the paths in an excluded folder start with."""
+    return os.path.join(unquote_to_bytes(value), b"")
 
 
 def dismissed(library: Library) -> dict[int, list[int]]:
@@ -26,8 +37,8 @@ def set_dismissed(edit: Edit, playlist_id: int, track_ids: Iterable[int]) -> Non
     edit.replace(Scope("dismissals", "playlist_id", playlist_id, "playlists"), rows)
 
 
-def dismiss(edit: Edit, playlist_id: int, track_id: int) -> None:
-    set_dismissed(edit, playlist_id, [*dismissed(edit.library)[playlist_id], track_id])
+def dismiss(edit: Edit, playlist_id: int, track_ids: Iterable[int]) -> None:
+    set_dismissed(edit, playlist_id, [*dismissed(edit.library)[playlist_id], *track_ids])
 
 
 def exclusions(library: Library) -> list[Exclusion]:

@@ -2,10 +2,10 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from itertools import count
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple, Self
 
+from sidecut import names
 from sidecut.errors import SidecutError
 from sidecut.library.database import Library, among
 from sidecut.library.edits import Edit, Scope
@@ -22,16 +22,26 @@ class Reference(NamedTuple):
     duration: float | None = None
     base: str = ""  # the folder that a relative location starts from
 
+    @property
+    def label(self) -> str:
+        text = " - ".join(filter(None, [self.artist, self.title])) or self.location
+        return " ".join(text.encode(errors="replace").decode().split())
+
     @classmethod
     def to(cls, track: Track) -> Self:
         return cls(track.path, track.title or "", track.artist or "", track.album or "", track.duration)
 
 
 class Entry(NamedTuple):
-    """A place in a playlist: a track, or a reference that has matched none so far."""
+    """A place in a playlist. The reference is kept if the track was not found at first, or still is not."""
 
     track_id: int | None
     reference: Reference | None = None
+
+    @property
+    def song(self) -> Hashable:
+        """Equal for two entries of one song."""
+        return self.track_id or (self.reference and self.reference[:3])
 
 
 class Playlist(NamedTuple):
@@ -67,6 +77,10 @@ def entries(library: Library, playlist_id: int) -> list[Entry]:
         "SELECT track_id, reference FROM entries WHERE playlist_id = ? ORDER BY position", [playlist_id]
     )
     return [Entry(track_id, text and Reference(*json.loads(text))) for track_id, text in rows]
+
+
+def track_ids(content: Iterable[Entry]) -> list[int]:
+    return [entry.track_id for entry in content if entry.track_id]
 
 
 def members(library: Library) -> dict[int, list[int]]:
@@ -109,8 +123,7 @@ def update(edit: Edit, playlist: Playlist) -> Playlist:
     if not wanted:
         raise SidecutError("A playlist needs a name")
     taken = set(edit.library.column("SELECT name FROM playlists WHERE id != ?", [playlist.id]))
-    names = (f"{wanted} ({number})" if number > 1 else wanted for number in count(1))
-    playlist = playlist._replace(name=next(name for name in names if name not in taken))
+    playlist = playlist._replace(name=next(name for name in names.numbered(wanted) if name not in taken))
     edit.replace(Scope("playlists", "id", playlist.id, "playlists"), [playlist])
     return playlist
 
@@ -130,13 +143,22 @@ def fill(edit: Edit, playlist_id: int, content: Iterable[Entry]) -> None:
     edit.replace(Scope("entries", "playlist_id", playlist_id, "playlists"), rows)
 
 
+def resolved(content: Iterable[Entry], meant: Mapping[Reference, int]) -> list[Entry]:
+    """`content`, with the tracks that its references are known to mean."""
+    return [Entry(meant.get(ref, track_id) if ref else track_id, ref) for track_id, ref in content]
+
+
+def resolve(edit: Edit, playlist_id: int, meant: Mapping[Reference, int]) -> None:
+    fill(edit, playlist_id, resolved(entries(edit.library, playlist_id), meant))
+
+
 def without_doubles(present: Iterable[Entry], arriving: Iterable[Entry]) -> list[Entry]:
     """Those of `arriving` that are not in `present`, each once."""
-    seen = {entry.track_id or entry.reference for entry in present}
+    seen = {entry.song for entry in present}
     fresh = []
     for entry in arriving:
-        if (song := entry.track_id or entry.reference) not in seen:
-            seen.add(song)
+        if entry.song not in seen:
+            seen.add(entry.song)
             fresh.append(entry)
     return fresh
 

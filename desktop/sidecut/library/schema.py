@@ -22,7 +22,7 @@ CREATE TABLE tracks (
     title_key TEXT, artist_key TEXT, album_key TEXT, album_artist_key TEXT, composer_key TEXT, genre_key TEXT,
     words TEXT NOT NULL, own_terms TEXT NOT NULL, terms TEXT NOT NULL, popularity INTEGER
 );
-CREATE INDEX tracks_away ON tracks (state) WHERE state != 'present';
+CREATE INDEX tracks_away ON tracks (state, root_id) WHERE state != 'present';
 CREATE INDEX tracks_artist ON tracks (artist_key, album_key, disc, number);
 CREATE INDEX tracks_album ON tracks (album_key, album_artist_key, disc, number);
 CREATE INDEX tracks_album_artist ON tracks (album_artist_key, album_key, disc, number);
@@ -96,7 +96,7 @@ CREATE TABLE models (
     basis INTEGER NOT NULL, ready INTEGER NOT NULL DEFAULT 0, arrays BLOB NOT NULL
 );
 CREATE TABLE embeddings (
-    model_id INTEGER NOT NULL, track_id INTEGER NOT NULL REFERENCES sounds ON DELETE CASCADE,
+    model_id INTEGER NOT NULL, track_id INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE,
     hubness REAL NOT NULL, sound BLOB NOT NULL, ivector BLOB NOT NULL, UNIQUE (track_id, model_id)
 );
 CREATE TABLE answers (

@@ -54,7 +54,8 @@ def matching(library: Library, text: str) -> Ids:
     """Tracks that have, among their tags and terms, a word that starts with each word of `text`."""
     if query := " ".join(f'"{word}"*' for word in searchable(text.replace("\0", " "))):
         return _ids(library, "SELECT rowid AS id FROM search(?)", [query])
-    sql = "SELECT id FROM tracks WHERE instr(artist_key, ?1) UNION SELECT id FROM tracks WHERE instr(title_key, ?1)"
+    sql = """SELECT id FROM tracks WHERE instr(artist_key, ?1)
+             UNION ALL SELECT id FROM tracks WHERE instr(title_key, ?1)"""  # for names such as "!!!"
     return _ids(library, sql, [text.strip()])
 
 
@@ -74,16 +75,22 @@ def arrange(library: Library, ids: Ids, *, text: str = "", sort: Sort | None = N
 
 
 def total_duration(library: Library, ids: Ids) -> float:
-    sql = "SELECT total(duration) FROM tracks WHERE id IN (SELECT value FROM json_each(?))"
+    sql = "SELECT total(duration) FROM json_each(?) AS each JOIN tracks ON tracks.id = each.value"
     return float(library.value(sql, [among(ids.tolist())]))
 
 
-class Group(NamedTuple):
-    label: str
+class Groups(NamedTuple):
+    """Named sets of tracks, held in two arrays because there may be tens of thousands."""
+
+    labels: list[str]
+    starts: Ids
     ids: Ids
 
+    def members(self, index: int) -> Ids:
+        return np.unique(self.ids[self.starts[index] : self.starts[index + 1]])
 
-def groups(library: Library, facet: Facet) -> list[Group]:
+
+def groups(library: Library, facet: Facet) -> Groups:
     """The library by artist, album, genre or folder, in order of name. A song may be in several groups."""
     column = {"folder": "path", "album": "album || coalesce(' · ' || album_artist, '')"}.get(facet, facet)
     roots = [os.path.dirname(root) for root in library.column("SELECT path FROM roots")]
@@ -93,8 +100,15 @@ def groups(library: Library, facet: Facet) -> list[Group]:
     found: dict[str, tuple[str, list[int]]] = {}
     for value, ids in members.items():
         for label in _labels(facet, value, roots):
-            found.setdefault(names.term(label), (label, []))[1].extend(ids)
-    return [Group(label, np.unique(ids)) for _, (label, ids) in sorted(found.items())]
+            found.setdefault(names.term(label) if facet == "genre" else names.fold(label), (label, []))[
+                1
+            ].extend(ids)
+    ordered = [found[key] for key in sorted(found)]
+    return Groups(
+        [label for label, _ in ordered],
+        np.cumsum([0, *(len(ids) for _, ids in ordered)]),
+        np.array([track_id for _, ids in ordered for track_id in ids], np.int64),
+    )
 
 
 def _labels(facet: Facet, value: str | bytes, roots: list[bytes]) -> list[str]:

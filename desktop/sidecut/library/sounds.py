@@ -26,7 +26,8 @@ def waiting(library: Library, version: int) -> dict[int, bytes]:
         library.read(
             """SELECT id, path FROM tracks LEFT JOIN sounds ON sounds.track_id = id
                WHERE state = 'present' AND version IS NOT ?
-               ORDER BY version IS NOT NULL, NOT EXISTS (SELECT 1 FROM entries WHERE entries.track_id = id), id""",
+               ORDER BY version IS NOT NULL,
+                        NOT EXISTS (SELECT 1 FROM entries WHERE entries.track_id = id), id""",
             [version],
         )
     )
@@ -34,19 +35,16 @@ def waiting(library: Library, version: int) -> dict[int, bytes]:
 
 def store(library: Library, outcomes: Mapping[int, Heard | str], version: int) -> None:
     """Record each track's analysis, or the reason why it has none."""
+    insert = "INSERT INTO sounds SELECT id, ?, ?, ? FROM tracks WHERE id = ?"  # unless forgotten meanwhile
     with library.writing("sounds") as db:
         for track_id, outcome in outcomes.items():
-            failed = isinstance(outcome, str)
-            error, text = (
-                (outcome, None) if isinstance(outcome, str) else (None, json.dumps(outcome.descriptors))
-            )
             db.execute("DELETE FROM sounds WHERE track_id = ?", [track_id])
-            stored = db.execute(
-                "INSERT INTO sounds SELECT id, ?, ?, ? FROM tracks WHERE id = ?",
-                [version, error, text, track_id],
-            )
-            if stored.rowcount and not failed:
-                db.execute("INSERT INTO features VALUES (?, ?, ?)", [track_id, *outcome[1:]])
+            if isinstance(outcome, str):
+                db.execute(insert, [version, outcome, None, track_id])
+            elif db.execute(insert, [version, None, json.dumps(outcome.descriptors), track_id]).rowcount:
+                db.execute(
+                    "INSERT INTO features VALUES (?, ?, ?)", [track_id, outcome.summary, outcome.frames]
+                )
 
 
 def failures(library: Library) -> dict[bytes, str]:
@@ -54,17 +52,19 @@ def failures(library: Library) -> dict[bytes, str]:
     return dict(library.read(sql))
 
 
-def failure_count(library: Library) -> int:
-    return int(library.value("SELECT count(*) FROM sounds WHERE error IS NOT NULL"))
-
-
 def forget_failures(library: Library) -> None:
     with library.writing("sounds") as db:
         db.execute("DELETE FROM sounds WHERE error IS NOT NULL")
+        db.execute("UPDATE unreadable SET modified = 0")
 
 
 def analysed(library: Library, version: int) -> list[int]:
     return library.column("SELECT track_id FROM sounds WHERE error IS NULL AND version = ?", [version])
+
+
+def any_outdated(library: Library, version: int) -> bool:
+    sql = "SELECT 1 FROM sounds JOIN tracks ON id = track_id WHERE version != ? AND state = 'present' LIMIT 1"
+    return bool(library.value(sql, [version]))
 
 
 def heard(library: Library, track_ids: Iterable[int]) -> dict[int, Heard]:
@@ -88,7 +88,7 @@ def placed(library: Library, model_id: int) -> list[Placed]:
 def place(library: Library, model_id: int, rows: Sequence[Placed]) -> None:
     with library.writing("sounds") as db:
         db.executemany(
-            f"REPLACE INTO embeddings SELECT {model_id}, track_id, ?2, ?3, ?4 FROM sounds WHERE track_id = ?1",
+            f"REPLACE INTO embeddings SELECT {model_id}, id, ?2, ?3, ?4 FROM tracks WHERE id = ?1",
             rows,
         )
 

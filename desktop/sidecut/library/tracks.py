@@ -45,6 +45,10 @@ class Track(NamedTuple):
         return self.title or file_title(self.raw_path)
 
     @property
+    def label(self) -> str:
+        return f"{self.name} · {self.artist}" if self.artist else self.name
+
+    @property
     def genres(self) -> list[str]:
         return self.genre.split("; ") if self.genre else []
 
@@ -84,6 +88,10 @@ def id_at(library: Library, path: str) -> int | None:
 
 def count(library: Library) -> int:
     return int(library.value("SELECT count(*) FROM tracks"))
+
+
+def any_artist(library: Library) -> bool:
+    return bool(library.value("SELECT 1 FROM tracks WHERE artist_key > '' LIMIT 1"))
 
 
 def count_play(library: Library, track_id: int) -> None:

@@ -55,8 +55,11 @@ def record_import(edit: Edit, playlist_id: int, path: bytes, key: str, entries: 
     edit.replace(Scope("imports", "playlist_id", playlist_id, "playlists"), [row])
 
 
-def exports(library: Library) -> list[Exported]:
-    return list(map(Exported._make, library.read("SELECT path, digest, playlist_id FROM exports")))
+def exports(library: Library, path: bytes | None = None) -> list[Exported]:
+    """What Sidecut last wrote at `path`, or anywhere."""
+    return list(
+        map(Exported._make, library.read("SELECT * FROM exports WHERE path = coalesce(?, path)", [path]))
+    )
 
 
 def announce_export(library: Library, export: Exported) -> None:

@@ -1,0 +1,22 @@
+"""The entry point: `sidecut` alone opens the window, and `sidecut COMMAND` runs that command."""
+
+import multiprocessing
+from pathlib import Path
+
+
+def main() -> None:
+    # Child processes import this module too, so it loads nothing until it knows what it is for.
+    multiprocessing.freeze_support()
+    from sidecut.cli.app import run
+
+    run(open_window=_open_window)
+
+
+def _open_window(library: Path) -> int:
+    from sidecut.ui.application import run
+
+    return run(library)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,108 @@
+"""The commands that propose new playlists, or a new order. Without --save, none changes anything."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sidecut.cli.asking import Consultation, Count, Method, Names
+from sidecut.cli.terminal import Json, say, show
+from sidecut.library import backups, playlists
+from sidecut.library.edits import editing
+from sidecut.library.playlists import Entry
+
+_Keep = Annotated[str, typer.Option("--save", metavar="NAME", help="Keep the result as a new playlist.")]
+
+
+def split(
+    context: typer.Context,
+    names: Names,
+    even: Annotated[bool, typer.Option("--even", help="Make the sides the same size.")] = False,
+    by: Annotated[str, typer.Option(help="overall, sound, words, energy, tempo or era.")] = "overall",
+    method: Method = "",
+    save: Annotated[bool, typer.Option("--save", help="Keep the sides as two new playlists.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Propose two sides for each playlist."""
+    ask = Consultation(context)
+    result, rows, halves = [], [], []
+    for playlist in [playlists.named(ask.library, name) for name in names]:
+        entries = playlists.entries(ask.library, playlist.id)
+        found = ask.adviser.split(playlists.track_ids(entries), method=method, aspect=by, even=even)
+        sides = list(zip(found.names, playlists.divide(entries, set(found.side(1))), strict=True))
+        songs = {name: playlists.track_ids(side) for name, side in sides}
+        listed = [{"name": name, "tracks": list(map(ask.path, ids))} for name, ids in songs.items()]
+        result.append(
+            {"playlist": playlist.name, "sides": listed, "why": found.explanation, "real": found.real}
+        )
+        rows += [
+            (playlist.name, name, ask.label(track_id)) for name, ids in songs.items() for track_id in ids
+        ]
+        halves += [(f"{playlist.name}: {name}", side) for name, side in sides]
+        if not as_json:
+            say(f"{playlist.name}: {found.explanation}")
+    _keep(ask, halves if save else [])
+    show(result, as_json, ("Playlist", "Side", "Song"), rows)
+
+
+def propose(context: typer.Context, count: Count = 8, as_json: Json = False) -> None:
+    """New playlists found in the library."""
+    ask = Consultation(context)
+    drafts = ask.adviser.propose(count)
+    result = [{"name": name, "tracks": list(map(ask.path, ids)), "why": why} for name, ids, why in drafts]
+    show(
+        result, as_json, ("Playlist", "Song"), ((name, ask.label(i)) for name, ids, _ in drafts for i in ids)
+    )
+
+
+def mix(
+    context: typer.Context,
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...")],
+    less: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="Less like this song.")] = None,
+    count: Count = 25,
+    save: _Keep = "",
+    as_json: Json = False,
+) -> None:
+    """A playlist of songs like these."""
+    ask = Consultation(context)
+    liked, disliked = ([ask.track_id(file) for file in some] for some in (files, less or ()))
+    _show_list(ask, ask.adviser.mix(liked, disliked, count), save, as_json)
+
+
+def path(
+    context: typer.Context, start: Path, end: Path, count: Count = 12, save: _Keep = "", as_json: Json = False
+) -> None:
+    """A gradual journey from one song to another."""
+    ask = Consultation(context)
+    first, last = ask.track_id(start), ask.track_id(end)
+    _show_list(ask, ask.adviser.path(first, last, count), save, as_json)
+
+
+def order(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(metavar="PLAYLIST")],
+    save: _Keep = "",
+    as_json: Json = False,
+) -> None:
+    """A playlist's songs, arranged for flow."""
+    ask = Consultation(context)
+    playlist = playlists.named(ask.library, name)
+    entries = playlists.entries(ask.library, playlist.id)
+    ordered = [entries[position] for position in ask.adviser.order(playlist.id).positions]
+    _keep(ask, [(save, ordered)] if save else [])
+    _show_list(ask, playlists.track_ids(ordered), "", as_json)
+
+
+def _show_list(ask: Consultation, track_ids: list[int], save: str, as_json: bool) -> None:
+    _keep(ask, [(save, list(map(Entry, track_ids)))] if save else [])
+    rows = ((number, ask.label(track_id)) for number, track_id in enumerate(track_ids, 1))
+    show({"tracks": list(map(ask.path, track_ids))}, as_json, ("#", "Song"), rows)
+
+
+def _keep(ask: Consultation, new: Sequence[tuple[str, list[Entry]]]) -> None:
+    if new:
+        with editing(ask.library, "Save") as edit:
+            saved = [playlists.create(edit, name, entries).name for name, entries in new]
+        say(f"Saved as {' and '.join(saved)}")
+        backups.keep_up(ask.library)

@@ -1,0 +1,62 @@
+"""What the commands that need the models share."""
+
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from sidecut.cli.terminal import progress_bar
+from sidecut.errors import SidecutError
+from sidecut.library import playlists, tracks
+from sidecut.library.database import Library
+from sidecut.library.tracks import Track
+
+if TYPE_CHECKING:
+    from sidecut.work.adviser import Adviser
+
+Names = Annotated[list[str], typer.Argument(metavar="PLAYLIST...")]
+Method = Annotated[str, typer.Option(help="Another method than the one in the settings.", show_default=False)]
+Count = Annotated[int, typer.Option("-n", min=1, help="How many.")]
+
+
+def opened(context: typer.Context, *, create: bool = False) -> Library:
+    """The library, open until the command ends."""
+    if not create and not context.obj.exists():
+        raise SidecutError(f"There is no library at {context.obj} yet; start with `sidecut scan FOLDER`")
+    library: Library = context.with_resource(Library(context.obj))
+    return library
+
+
+class Consultation:
+    """The adviser, with the ways between what the user types or reads and the ids that it speaks in."""
+
+    def __init__(self, context: typer.Context) -> None:
+        self.library = opened(context)
+        self.playlist_names = {playlist.id: playlist.name for playlist in playlists.every(self.library)}
+
+    @cached_property
+    def adviser(self) -> "Adviser":
+        from sidecut.work.adviser import Adviser
+        from sidecut.work.learning import learn
+
+        with progress_bar("Learning") as progress:
+            learn(self.library, progress=progress)
+        return Adviser(self.library.path)
+
+    @cached_property
+    def tracks(self) -> dict[int, Track]:
+        return {track.id: track for track in tracks.every(self.library)}
+
+    def path(self, track_id: int) -> str:
+        return self.tracks[track_id].path
+
+    def label(self, track_id: int) -> str:
+        return self.tracks[track_id].label
+
+    def track_id(self, file: Path) -> int:
+        for path in (os.path.abspath(file), os.path.realpath(file)):
+            if found := tracks.id_at(self.library, path):
+                return found
+        raise SidecutError(f"{file} is not in the library; scan its folder first")

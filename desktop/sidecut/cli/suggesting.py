@@ -1,0 +1,101 @@
+"""The commands that say where songs belong. None changes anything."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sidecut.cli.asking import Consultation, Count, Method, Names
+from sidecut.cli.terminal import Json, progress_bar, show
+from sidecut.library import playlists
+
+
+def suggest(
+    context: typer.Context,
+    names: Names,
+    count: Count = 20,
+    unsorted: Annotated[bool, typer.Option("--unsorted", help="Only songs that are in no playlist.")] = False,
+    method: Method = "",
+    as_json: Json = False,
+) -> None:
+    """Songs to add to each playlist, best first."""
+    ask = Consultation(context)
+    chosen = [playlists.named(ask.library, name) for name in names]
+    found = {}
+    for playlist in chosen:
+        while not (answer := ask.adviser.suggest(playlist.id, count, unsorted=unsorted, method=method)).exact:
+            pass
+        found[playlist.name] = answer.songs
+    result = [
+        {
+            "playlist": name,
+            "songs": [{"path": ask.path(i), "score": score, "why": why} for i, score, why in songs],
+        }
+        for name, songs in found.items()
+    ]
+    rows = ((name, ask.label(i), score, why) for name, songs in found.items() for i, score, why in songs)
+    show(result, as_json, ("Playlist", "Song", "Score", "Why"), rows)
+
+
+def sort(context: typer.Context, count: Count = 3, method: Method = "", as_json: Json = False) -> None:
+    """For each song in no playlist, its best playlists."""
+    ask = Consultation(context)
+    homes = ask.adviser.homes(count, method=method)
+    found = {
+        track_id: [(ask.playlist_names[i], chance) for i, chance in zip(ids, chances, strict=True)]
+        for track_id, ids, chances in zip(*(array.tolist() for array in homes[:3]), strict=True)
+    }
+    result = [
+        {"path": ask.path(track_id), "playlists": [{"name": name, "score": chance} for name, chance in best]}
+        for track_id, best in found.items()
+    ]
+    rows = ((ask.label(i), ", ".join(f"{name} {p:.0%}" for name, p in best)) for i, best in found.items())
+    show(result, as_json, ("Song", "Playlists"), rows)
+
+
+def misfits(context: typer.Context, as_json: Json = False) -> None:
+    """Songs that do not fit the playlist they are in, with where they would."""
+    ask = Consultation(context)
+    name = ask.playlist_names.get
+    found = [
+        (m.track_id, name(m.playlist_id), m.chance, name(m.better_id or 0)) for m in ask.adviser.misfits()
+    ]
+    result = [
+        {"path": ask.path(track_id), "playlist": playlist, "score": chance, "better": better}
+        for track_id, playlist, chance, better in found
+    ]
+    show(
+        result, as_json, ("Song", "Is in", "Fit", "Would fit"), ((ask.label(i), *rest) for i, *rest in found)
+    )
+
+
+def similar(
+    context: typer.Context,
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...")],
+    count: Count = 10,
+    as_json: Json = False,
+) -> None:
+    """The songs that sound most like each of these."""
+    ask = Consultation(context)
+    seeds = [ask.track_id(file) for file in files]
+    found = [(seed, ask.adviser.similar(seed, count)) for seed in seeds]
+    result = [
+        {"path": ask.path(seed), "similar": [{"path": ask.path(i), "score": score} for i, score, _ in songs]}
+        for seed, songs in found
+    ]
+    rows = ((ask.label(seed), score, ask.label(i)) for seed, songs in found for i, score, _ in songs)
+    show(result, as_json, ("Song", "Score", "Similar"), rows)
+
+
+def evaluate(context: typer.Context, as_json: Json = False) -> None:
+    """Cross-validate every method on this library's playlists."""
+    adviser = Consultation(context).adviser
+    with progress_bar("Evaluating") as progress:
+        reports = adviser.evaluate(progress=progress)
+    rows = (
+        [row["task"], row["method"], row["train_loss"], row.get("valid_loss", row.get("test_loss"))]
+        + [row.get(key) for key in ("train_ap", "valid_ap", "note")]
+        for row in reports
+    )
+    headings = ("Task", "Method", "Train loss", "Held-out loss", "Train AP", "Held-out AP", "Note")
+    show(reports, as_json, headings, rows)

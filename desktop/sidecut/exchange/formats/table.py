@@ -1,0 +1,51 @@
+"""A table of artists and titles: Exportify's CSV, a spreadsheet, or the text export of iTunes."""
+
+import csv
+import io
+from itertools import islice
+
+from sidecut import names
+from sidecut.exchange.listed import Contents, Listed, seconds
+from sidecut.library.playlists import Reference
+
+# Headings as `names.words` spells them, the surest first.
+_HEADINGS = {
+    "title": ("track name", "track title", "song title", "song name", "title", "song", "name", "track"),
+    "artist": ("artist name s", "artist names", "artist name", "artist", "artists", "artist s", "performer"),
+    "album": ("album name", "album title", "album"),
+    "location": ("location", "path", "file path", "file", "filename", "file name"),
+    "milliseconds": ("duration ms", "track duration ms", "length ms"),
+    "seconds": ("duration", "length", "time", "duration s", "seconds"),
+}
+_HEADER_WITHIN = 30  # rows
+_DAY = 86_400  # a "duration" of more seconds than this is in milliseconds
+
+
+def parse(text: str) -> Contents | None:
+    """The playlist, or None if no row near the top names a title column and an artist column."""
+    for delimiter in ",;\t|":
+        rows = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+        for header in islice(rows, _HEADER_WITHIN):
+            columns = _columns(header)
+            if "title" in columns and "artist" in columns:
+                songs = (_reference(row, columns) for row in rows if row != header)
+                return Contents([Listed([song for song in songs if song.title or song.location])])
+    return None
+
+
+def _columns(header: list[str]) -> dict[str, int]:
+    cells = [" ".join(names.words(cell)) for cell in header]
+    return {
+        column: cells.index(present[0])
+        for column, headings in _HEADINGS.items()
+        if (present := [heading for heading in headings if heading in cells])
+    }
+
+
+def _reference(row: list[str], columns: dict[str, int]) -> Reference:
+    cell = {column: row[index].strip() for column, index in columns.items() if index < len(row)}
+    duration = seconds(cell.get("milliseconds"), unit=0.001) or seconds(cell.get("seconds"))
+    location, title, artist, album = (cell.get(key, "") for key in ("location", "title", "artist", "album"))
+    return Reference(
+        location, title, artist, album, duration / 1000 if duration and duration > _DAY else duration
+    )

@@ -1,0 +1,18 @@
+"""XSPF, with or without its namespace."""
+
+from xml.etree.ElementTree import Element
+
+from sidecut.exchange.listed import Contents, Listed, seconds
+from sidecut.library.playlists import Reference
+
+
+def parse(root: Element) -> Contents:
+    return Contents([Listed([_reference(track) for track in root.iterfind("{*}trackList/{*}track")])])
+
+
+def _reference(track: Element) -> Reference:
+    location, title, artist, album, length = (
+        track.findtext(f"{{*}}{tag}", "").strip()
+        for tag in ("location", "title", "creator", "album", "duration")
+    )
+    return Reference(location, title, artist, album, seconds(length, unit=0.001))

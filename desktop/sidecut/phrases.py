@@ -1,0 +1,34 @@
+"""Numbers as people read them."""
+
+_NOTES = ("C", "C♯", "D", "E♭", "E", "F", "F♯", "G", "A♭", "A", "B♭", "B")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def clock(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes}:{rest:02}" if minutes < 60 else f"{minutes // 60}:{minutes % 60:02}:{rest:02}"
+
+
+def span(seconds: float) -> str:
+    """A rough length of time: "40 s", "9 min", "4 h 12" or "35 days"."""
+    minutes = round(seconds / 60)
+    if seconds < 60:
+        return f"{seconds:.0f} s"
+    if minutes < 60:
+        return f"{minutes} min"
+    return (
+        f"{minutes // 60} h {minutes % 60:02}" if minutes < 72 * 60 else counted(round(minutes / 1440), "day")
+    )
+
+
+def megabytes(size: int) -> str:
+    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.1f} MB"
+
+
+def key_name(key: float) -> str:
+    """Keys 0 to 11 are C to B major, and 12 to 23 are C to B minor."""
+    minor, note = divmod(round(key), 12)
+    return f"{_NOTES[note]} {'minor' if minor else 'major'}"

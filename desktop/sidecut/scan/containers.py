@@ -1,0 +1,75 @@
+"""A file's length and raw tags, in one shape whatever the format: lower-case keys to lists of text."""
+
+import os
+from collections.abc import Iterator
+from typing import Any, BinaryIO
+
+import mutagen
+from mutagen.apev2 import TEXT, APEv2
+from mutagen.id3 import ID3
+from mutagen.mp4 import MP4Tags
+from mutagen.wave import WAVE
+
+from sidecut.errors import SidecutError
+
+RawTags = dict[str, list[str]]
+
+
+def read(file: BinaryIO, path: str) -> tuple[float, RawTags]:
+    """Ask mutagen, and FFmpeg where mutagen is not enough. Raises `SidecutError` if both fail."""
+    tags: RawTags = {}
+    try:
+        audio = mutagen.File(file)
+        for key, value in _pairs(audio.tags) if audio is not None and audio.tags else ():
+            tags.setdefault(key.lower(), []).append(value)
+    except Exception:  # on some valid files mutagen raises bare built-in errors
+        audio = None
+    length = 0.0 if audio is None else max(float(audio.info.length), 0.0)
+    # mutagen reads no RIFF INFO or AIFF text chunks, and misjudges the length of compressed WAV.
+    chunked = isinstance(audio, WAVE) or (not tags and path.lower().endswith((".aif", ".aiff", ".aifc")))
+    if length and not chunked and not path.lower().endswith(".mp4"):
+        return length, tags
+    if probed := _probe(path):
+        return probed[0] or length, probed[1] | tags
+    if audio is None:
+        raise SidecutError("The file is damaged, or is not audio in a known format")
+    return length, tags
+
+
+def _pairs(tags: Any) -> Iterator[tuple[str, str]]:
+    if isinstance(tags, ID3):
+        for frame in tags.values():
+            if frame.FrameID in ("POPM", "PCNT"):
+                yield "popm", str(getattr(frame, "rating", 0))
+                yield "pcnt", str(getattr(frame, "count", 0))
+            elif frame.FrameID.startswith("T"):
+                texts = frame.genres if frame.FrameID == "TCON" else getattr(frame, "text", ())
+                yield from ((getattr(frame, "desc", frame.FrameID), str(text)) for text in texts)
+    elif isinstance(tags, MP4Tags):
+        for key, values in tags.items():
+            for value in values if isinstance(values, list) and key != "covr" else ():
+                text = value.decode(errors="replace") if isinstance(value, bytes) else value
+                yield key.rpartition(":")[2], str(text[0] if isinstance(text, tuple) else text)
+    elif isinstance(tags, APEv2):
+        yield from ((key, str(value)) for key, value in tags.items() if value.kind == TEXT)
+    else:  # Vorbis comments and ASF attributes are lists of pairs
+        yield from ((key, str(value)) for key, value in tags if key != "WM/Picture")
+
+
+def _probe(path: str) -> tuple[float, RawTags] | None:
+    import av  # a fifth of a second that most scans never need
+
+    from sidecut.sound.source import opened
+
+    try:
+        with opened(path) as source, source.container() as container:
+            if not container.streams.audio:
+                return None
+            still = av.stream.Disposition.attached_pic
+            if any(not stream.disposition & still for stream in container.streams.video):
+                raise SidecutError(f"This {os.path.splitext(path)[1]} file is a video")
+            metadata = container.streams.audio[0].metadata | container.metadata
+            length = (container.duration or 0) / av.time_base
+            return max(length, 0.0), {key.lower(): [value] for key, value in metadata.items()}
+    except av.FFmpegError:
+        return None

@@ -1,0 +1,34 @@
+"""Files to rows of the library. This is the part of a scan that worker processes share."""
+
+import os
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from sidecut.errors import SidecutError
+from sidecut.library.files import File, row_for
+from sidecut.scan import containers, snippets, tags
+
+Row = dict[str, Any]
+
+
+class Unreadable(NamedTuple):
+    file: File
+    reason: str
+
+
+def read(batch: Sequence[File]) -> list[Row | Unreadable]:
+    return [_read_one(file) for file in batch]
+
+
+def _read_one(file: File) -> Row | Unreadable:
+    path = os.fsdecode(file.path)
+    try:
+        with open(path, "rb") as stream:
+            snippet = snippets.take(stream, file.size)
+            stream.seek(0)
+            return row_for(file, tags.tidy(*containers.read(stream, path)), snippet)
+    except SidecutError as error:
+        return Unreadable(file, str(error))
+    except OSError as error:
+        # No fault of the file's. With no time of change on record, the next scan tries again.
+        return Unreadable(file._replace(modified=0), error.strerror or str(error))

@@ -1,0 +1,19 @@
+"""The songs nearest to one song."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sidecut.taste.songs import Floats, Rows
+from sidecut.taste.space import SongSpace
+
+
+def nearest(space: SongSpace, row: int, *, allowed: NDArray[np.bool_], count: int) -> tuple[Rows, Floats]:
+    """The nearest songs by ear, each once, with their similarity. One that has no sound goes by its tags."""
+    by_ear = space.analysed[row]
+    scores = (space.sound_similarity if by_ear else space.similarity)(np.array([row]))[0]
+    comparable = space.analysed if by_ear else scores > 0
+    others = np.flatnonzero(allowed & comparable & (space.copies != space.copies[row]))
+    ranked = others[np.argsort(-scores[others], kind="stable")]
+    _, first_copies = np.unique(space.copies[ranked], return_index=True)
+    found = ranked[np.sort(first_copies)[:count]]
+    return found, scores[found]

@@ -1,0 +1,66 @@
+"""What the background work is doing: progress, time left, pause, and files that could not be read."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from sidecut.library import files
+from sidecut.phrases import counted, span
+from sidecut.ui.dialogs.problems import ProblemsDialog
+from sidecut.ui.parts import as_tooltip, column, label, named, retool, row, tool
+from sidecut.ui.session import Session
+from sidecut.work.status import Status
+
+_VERBS = {"scan": "Scanning", "analyse": "Analysing", "learn": "Learning", "fetch": "Looking up"}
+
+
+class Activity(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._chores: dict[str, Status] = {"songs": Status("scan")}
+        self._paused = False
+        self.text = label(kind="quiet")
+        self.text.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._bar = named(QProgressBar(textVisible=False), "Progress of background work")
+        self.pause = tool("Pause background work", self._toggle, "pause")
+        self._problems = tool("", lambda: ProblemsDialog(session).open(), "alert-circle-outline")
+        self.setLayout(row(column(None, self.text, self._bar, None, gap=4), self.pause, self._problems))
+        self.setFixedWidth(370)
+        session.working.connect(self._hear)
+        session.changed.connect(self._show)
+        self._show()
+
+    @property
+    def is_idle(self) -> bool:
+        return all(status.stage == "idle" for status in self._chores.values())
+
+    def _hear(self, chore: str, status: Status) -> None:
+        self._chores[chore] = status
+        self._show()
+
+    def _toggle(self) -> None:
+        self._paused = not self._paused
+        self._session.tell_pipeline("pause", self._paused)
+        retool(self.pause, *(("Resume", "play") if self._paused else ("Pause background work", "pause")))
+        self._show()
+
+    def _show(self) -> None:
+        status = next((each for each in self._chores.values() if each.stage != "idle"), None)
+        notices = [each.notice for each in self._chores.values() if each.notice]
+        self.text.setText("Paused" if self._paused else _describe(status) if status else "".join(notices[:1]))
+        self.text.setToolTip(as_tooltip("\n".join(notices)))
+        self.pause.setVisible(self._paused or status is not None)
+        self._bar.setVisible(bool(status and status.total))
+        if status and status.total:
+            self._bar.setValue(100 * status.done // status.total)
+        problems = files.problem_count(self._session.library)
+        self._problems.setVisible(problems > 0)
+        retool(self._problems, f"{counted(problems, 'file')} could not be read", "alert-circle-outline")
+
+
+def _describe(status: Status) -> str:
+    verb = _VERBS[status.stage]
+    if not status.total:
+        return f"{verb} · {counted(status.done, 'file')} found" if status.done else f"{verb}…"
+    left = "" if status.seconds_left is None else f" · {span(status.seconds_left)} left"
+    return f"{verb} {status.done:,} of {status.total:,}{left}"

@@ -1,0 +1,1 @@
+"""What menus, buttons and drops do, by what they act on."""

@@ -1,0 +1,110 @@
+"""Bringing music and playlists into the library, and letting go of them."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sidecut.library import files, playlists
+from sidecut.phrases import counted
+from sidecut.scan.walk import is_audio
+from sidecut.ui.dialogs.questions import ask, ask_files, ask_folder
+from sidecut.ui.dialogs.unmatched import UnmatchedDialog
+from sidecut.ui.session import Session
+
+if TYPE_CHECKING:
+    from sidecut.exchange.importing import Prepared
+
+_PLAYLIST_FILES = (
+    "Playlists (*.m3u *.m3u8 *.pls *.xspf *.wpl *.zpl *.xml *.csv *.tsv *.txt *.fpl);;All files (*)"
+)
+_MOST_NAMED = 12
+
+
+def choose_folder(session: Session) -> None:
+    ask_folder(session, "Choose a Music Folder", lambda folder: add_music(session, [folder]))
+
+
+def add_music(session: Session, paths: Sequence[Path]) -> None:
+    if session.is_demo:
+        session.say("The demo keeps to its own songs. Leave it to add your music.")
+        return
+    for path in paths:
+        files.add_root(session.library, os.fsencode(os.path.abspath(path)))
+    session.tell_pipeline("rescan")
+    session.look_for_changes()
+
+
+def receive_files(session: Session, paths: Sequence[Path]) -> None:
+    """Whatever was dropped on the window from outside."""
+    if music := import_playlists_among(session, paths):
+        add_music(session, music)
+
+
+def choose_playlists(session: Session) -> None:
+    ask_files(session, "Import Playlists", _PLAYLIST_FILES, lambda paths: import_playlists(session, paths))
+
+
+def import_playlists_among(session: Session, paths: Sequence[Path]) -> list[Path]:
+    """Import those of `paths` that are not music, and return the rest."""
+    music = [path for path in paths if is_audio(os.fsencode(path)) or path.is_dir()]
+    if others := [path for path in paths if path not in music]:
+        import_playlists(session, others)
+    return music
+
+
+def import_playlists(session: Session, paths: Sequence[Path]) -> None:
+    def store(prepared: "Prepared") -> None:
+        from sidecut.exchange import importing
+
+        with session.edit("Import") as edit:
+            reports = importing.store(edit, prepared)
+        matched, unmatched = (
+            sum(each.matched for each in reports),
+            sum(len(each.unmatched) for each in reports),
+        )
+        summary = f"Imported {counted(len(reports), 'playlist')}: {counted(matched, 'song')} matched"
+        if reports:
+            session.go("playlist", reports[0].playlist.id)
+        if unmatched:
+            lines = [f"{summary}, and {unmatched:,} did not.", *prepared.errors[:_MOST_NAMED]]
+            UnmatchedDialog(session, [each.playlist for each in reports], "\n".join(lines)).open()
+        elif prepared.errors:
+            ask(session, "\n".join([*([summary] if reports else []), *prepared.errors[:_MOST_NAMED]]), {})
+        else:
+            session.say(summary)
+
+    session.say("Importing…")
+    session.clerk.ask(lambda clerk: clerk.prepare_import(paths), store)
+
+
+def relink(session: Session, root_id: int) -> None:
+    def to(folder: Path) -> None:
+        session.clerk.ask(
+            lambda clerk: clerk.relink(root_id, folder), lambda _: session.tell_pipeline("rescan")
+        )
+
+    ask_folder(session, "Where Is This Music Now?", to)
+
+
+def forget(session: Session, track_ids: Sequence[int], *, root_id: int | None = None) -> None:
+    def done(_: None) -> None:
+        session.undo_stack.clear()
+        session.look_for_changes()
+        session.tell_pipeline("rescan")
+
+    if not track_ids and root_id is None:
+        session.say("No track is missing")
+        return
+    names = [playlist.name for playlist in playlists.holding(session.library, track_ids)]
+    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    touched = (
+        f"They become unmatched entries in {', '.join(names[:_MOST_NAMED])}{more}."
+        if names
+        else "None is in a playlist."
+    )
+    ask(
+        session,
+        f"Forget {counted(len(track_ids), 'track')}? No file is deleted. {touched}",
+        {"Forget": lambda: session.clerk.ask(lambda clerk: clerk.forget(track_ids, root_id), done)},
+    )

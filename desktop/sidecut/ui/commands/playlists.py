@@ -1,0 +1,88 @@
+"""Making, naming, filing and deleting playlists."""
+
+from collections.abc import Sequence
+
+from sidecut.library import opinions, playlists
+from sidecut.library.playlists import Entry, Playlist
+from sidecut.phrases import counted
+from sidecut.ui.dialogs.questions import ask_choice, ask_text
+from sidecut.ui.session import Session
+
+
+def new(session: Session, entries: Sequence[Entry] = (), *, name: str = "New playlist") -> None:
+    def create(chosen: str) -> None:
+        with session.edit("New Playlist") as edit:
+            playlist = playlists.create(edit, chosen, playlists.without_doubles([], entries))
+        session.go("playlist", playlist.id)
+
+    ask_text(session, "New Playlist", "Name", name, create)
+
+
+def rename(session: Session, playlist: Playlist) -> None:
+    ask_text(
+        session,
+        "Rename",
+        "Name",
+        playlist.name,
+        lambda name: _update(session, "Rename", playlist._replace(name=name)),
+    )
+
+
+def file_away(session: Session, playlist: Playlist) -> None:
+    def move(folder: str) -> None:
+        tidy = "/".join(part.strip() for part in folder.split("/") if part.strip())
+        _update(session, "Move to Folder", playlist._replace(folder=tidy))
+
+    folders = sorted({"", *(each.folder for each in playlists.every(session.library))})
+    prompt = "Folder (type a new name, or leave it empty for none)"
+    ask_choice(session, "Move to Folder", prompt, folders, move, editable=True)
+
+
+def toggle_learning(session: Session, playlist: Playlist) -> None:
+    _update(session, "Learn from Playlist", playlist._replace(learn=not playlist.learn))
+
+
+def forgive(session: Session, playlist: Playlist) -> None:
+    count = len(opinions.dismissed(session.library)[playlist.id])
+    with session.edit("Take Back Dismissals") as edit:
+        opinions.set_dismissed(edit, playlist.id, [])
+    session.say(f"{counted(count, 'dismissed song')} can be suggested again")
+
+
+def duplicate(session: Session, playlist: Playlist) -> None:
+    entries = playlists.entries(session.library, playlist.id)
+    with session.edit(f"Duplicate {playlist.name}") as edit:
+        copy = playlists.create(edit, playlist.name, entries, folder=playlist.folder, learn=playlist.learn)
+    session.go("playlist", copy.id)
+
+
+def merge(session: Session, playlist: Playlist) -> None:
+    others = {each.name: each for each in playlists.every(session.library) if each.id != playlist.id}
+
+    def into(name: str) -> None:
+        with session.edit(f"Merge into {name}") as edit:
+            playlists.insert(edit, others[name].id, playlists.entries(session.library, playlist.id))
+            playlists.delete(edit, playlist.id)
+        session.go("playlist", others[name].id)
+
+    if others:
+        ask_choice(session, "Merge", "Move all its songs into", sorted(others, key=str.casefold), into)
+    else:
+        session.say("There is no other playlist to merge it into")
+
+
+def delete(session: Session, playlist: Playlist) -> None:
+    with session.edit(f"Delete {playlist.name}") as edit:
+        playlists.delete(edit, playlist.id)
+    session.say(f"Deleted “{playlist.name}”. Undo brings it back.")
+
+
+def order(session: Session, playlist: Playlist) -> None:
+    from sidecut.ui.dialogs.order import OrderDialog  # loads the plotting library
+
+    OrderDialog(session, playlist).open()
+
+
+def _update(session: Session, label: str, playlist: Playlist) -> None:
+    with session.edit(label) as edit:
+        playlists.update(edit, playlist)

@@ -1,0 +1,115 @@
+"""What can be done with the songs that are selected, in whichever list the user last worked."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal
+
+from PySide6.QtCore import QObject, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QApplication
+
+from sidecut.errors import SidecutError
+from sidecut.library import files, opinions
+from sidecut.library.opinions import Exclusion
+from sidecut.library.tracks import Track
+from sidecut.ui.commands import library as library_commands
+from sidecut.ui.commands import songs
+from sidecut.ui.pages.drafts import Wish
+from sidecut.ui.session import Session
+from sidecut.ui.songs import dragging
+from sidecut.ui.songs.dragging import Cargo
+from sidecut.ui.songs.table import SongTable
+
+_MOST_TERMS = 6
+_MOST_FOLDERS = 3
+
+
+class Selection(QObject):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.table: SongTable | None = None
+        self._session = session
+        session.selected.connect(self._follow)
+
+    @property
+    def cargo(self) -> Cargo:
+        return self.table.cargo() if self.table else Cargo([])
+
+    @property
+    def track(self) -> Track | None:
+        row = self.table.current() if self.table else None
+        return row.track if row else None
+
+    def on_table(self, act: Callable[[SongTable], object]) -> None:
+        if self.table:
+            act(self.table)
+
+    def play(self, *, preview: bool = False) -> None:
+        self.on_table(lambda table: table.play(preview=preview))
+
+    def copy(self) -> None:
+        if entries := self.cargo.entries:
+            QApplication.clipboard().setMimeData(dragging.pack(self._session.library, Cargo(entries)))
+
+    def cut(self) -> None:
+        self.copy()
+        self.remove()
+
+    def paste(self, open_playlist: int | None) -> None:
+        """Paste after the selected song, or at the end of the playlist."""
+        table, data = self.table, QApplication.clipboard().mimeData()
+        playlist_id = (table and table.playlist_id) or open_playlist
+        if data and playlist_id:
+            row = table.current() if table and table.playlist_id and table.is_in_own_order else None
+            load = dragging.unpack(self._session.library, data)
+            songs.receive(self._session, playlist_id, load, row.position + 1 if row else None)
+
+    def send(self, playlist_id: int, *, move: bool) -> None:
+        songs.receive(self._session, playlist_id, self.cargo, move=move)
+
+    def remove(self) -> None:
+        songs.remove(self._session, self.cargo)
+
+    def nudge(self, step: int) -> None:
+        table, cargo = self.table, self.cargo
+        if table and table.playlist_id and table.receiver and cargo.positions:
+            to = cargo.positions[0] - 1 if step < 0 else cargo.positions[-1] + 2
+            table.receiver(cargo, min(max(0, to), len(table.songs.ids)), False)
+            table.scrollTo(table.currentIndex())
+
+    def wish(self, kind: Literal["mix", "path", "similar"]) -> None:
+        seeds = self._track_ids(2 if kind == "path" else 1)
+        self._session.go("wish", Wish(kind, seeds))
+
+    def split(self) -> None:
+        self._session.go("split", ("the selection", self._track_ids(2)))
+
+    def open_folder(self) -> None:
+        if track := self.track:
+            QDesktopServices.openUrl(QUrl(Path(track.path).parent.as_uri()))
+
+    def forget(self) -> None:
+        library = self._session.library
+        away = {*files.in_state(library, "missing"), *files.in_state(library, "offline")}
+        library_commands.forget(self._session, sorted(away.intersection(self.cargo.track_ids)))
+
+    def exclusions(self) -> dict[str, list[Exclusion]]:
+        """The ways to keep the selection out of suggestions, by their menu texts."""
+        if (track := self.track) is None:
+            return {}
+        ids = self.cargo.track_ids
+        ways = {"These Songs" if ids[1:] else "This Song": [Exclusion("track", str(each)) for each in ids]}
+        for folder in Path(track.path).parents[:_MOST_FOLDERS]:
+            ways[f"The Folder “{folder.name}”"] = [opinions.folder_exclusion(str(folder))]
+        return ways | {
+            f"Everything “{term}”": [Exclusion("term", term)] for term in track.terms[:_MOST_TERMS]
+        }
+
+    def _track_ids(self, least: int) -> list[int]:
+        if len(ids := list(dict.fromkeys(self.cargo.track_ids))) < least:
+            raise SidecutError("Select a song first" if least == 1 else "Select two or more songs first")
+        return ids
+
+    def _follow(self, table: SongTable) -> None:
+        if table.window() is self._session.window:
+            self.table = table

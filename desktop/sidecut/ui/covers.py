@@ -1,0 +1,122 @@
+"""Cover art, embedded or from the folder, loaded only for the songs that are on screen."""
+
+import os
+import re
+import zlib
+from contextlib import suppress
+from functools import partial
+
+from PySide6.QtCore import QBuffer, QByteArray, QObject, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QImage,
+    QImageReader,
+    QLinearGradient,
+    QPainter,
+    QPixmap,
+    QPixmapCache,
+)
+
+from sidecut.library.tracks import Track
+from sidecut.ui.background import Errands
+from sidecut.ui.theme import icon
+
+_PICTURE = re.compile(r".*\.(jpe?g|png|webp)", re.IGNORECASE)
+_FRONT = re.compile(r"cover|front|folder|albumart", re.IGNORECASE)
+_MOST_WAITING = 60  # fast scrolling asks for more than will ever be seen
+_CACHE_KB = 40_000
+
+
+class Covers(QObject):
+    arrived = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._errands = Errands(self)
+        self._waiting: dict[str, None] = {}
+        QPixmapCache.setCacheLimit(_CACHE_KB)
+
+    def close(self) -> None:
+        self._errands.close()
+
+    def get(self, track: Track, size: int, ratio: float) -> QPixmap:
+        """The cover, `size` points wide. Until it has `arrived`, or if there is none, a tile in its place."""
+        album = f"{os.path.dirname(track.raw_path)!r} {track.album or track.id}"
+        pixels = round(size * ratio)
+        key = f"{album} {pixels}"
+        cover = QPixmap()
+        if not QPixmapCache.find(key, cover):
+            cover = self._keep(key, _tile(track.album or album, pixels), ratio)
+            if track.state == "present":
+                self._waiting[key] = None
+                self._errands.run(
+                    partial(_load, track.path, pixels), partial(self._loaded, key, ratio), key=key
+                )
+            if len(self._waiting) > _MOST_WAITING:
+                del self._waiting[oldest := next(iter(self._waiting))]
+                self._errands.cancel(oldest)
+                QPixmapCache.remove(oldest)
+        return cover
+
+    def _loaded(self, key: str, ratio: float, image: QImage) -> None:
+        self._waiting.pop(key, None)
+        if not image.isNull():
+            self._keep(key, image, ratio)
+            self.arrived.emit()
+
+    def _keep(self, key: str, image: QImage, ratio: float) -> QPixmap:
+        rounded = QPixmap(image.size())
+        rounded.fill(Qt.GlobalColor.transparent)
+        with QPainter(rounded) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QBrush(image))
+            painter.drawRoundedRect(QRectF(rounded.rect()), 4 * ratio, 4 * ratio)
+        rounded.setDevicePixelRatio(ratio)
+        QPixmapCache.insert(key, rounded)
+        return rounded
+
+
+def _tile(album: str, pixels: int) -> QImage:
+    hue = zlib.crc32(album.encode()) % 360
+    shades = QLinearGradient(0, 0, pixels, pixels)
+    shades.setColorAt(0, QColor.fromHsl(hue, 105, 160))
+    shades.setColorAt(1, QColor.fromHsl((hue + 35) % 360, 95, 105))
+    image = QImage(pixels, pixels, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        painter.fillRect(image.rect(), shades)
+        painter.setOpacity(0.55)
+        icon("music-note", "paper").paint(painter, QRect(pixels // 4, pixels // 4, pixels // 2, pixels // 2))
+    return image
+
+
+def _load(path: str, pixels: int) -> QImage:
+    buffer = QBuffer()
+    buffer.setData(QByteArray(_embedded(path) or _beside(path)))
+    reader = QImageReader(buffer)
+    size = reader.size().scaled(pixels, pixels, Qt.AspectRatioMode.KeepAspectRatioByExpanding)
+    reader.setScaledSize(size)
+    reader.setScaledClipRect(
+        QRect((size.width() - pixels) // 2, (size.height() - pixels) // 2, pixels, pixels)
+    )
+    return reader.read()
+
+
+def _embedded(path: str) -> bytes:
+    from mediafile import MediaFile
+
+    with suppress(Exception), open(path, "rb") as file:  # a picture is never worth an error
+        return bytes(MediaFile(file).art or b"")
+    return b""
+
+
+def _beside(path: str) -> bytes:
+    folder = os.path.dirname(path)
+    with suppress(OSError):
+        pictures = sorted(name for name in os.listdir(folder) if _PICTURE.fullmatch(name) and name[0] != ".")
+        fronts = [name for name in pictures if _FRONT.search(name)]
+        if fronts or len(pictures) == 1:
+            with open(os.path.join(folder, (fronts or pictures)[-1]), "rb") as file:
+                return file.read()
+    return b""

@@ -1,0 +1,62 @@
+"""Accepting every confident suggestion at once, after a look at what that would do."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSlider
+
+from sidecut.library import playlists, search
+from sidecut.library.playlists import Entry
+from sidecut.phrases import counted
+from sidecut.ui.dialogs.questions import Dialog
+from sidecut.ui.parts import label, named, row
+from sidecut.ui.session import Session
+from sidecut.ui.songs.columns import Column, Row, standard
+from sidecut.ui.songs.table import SongTable
+from sidecut.work.advice import Homes
+
+
+class AcceptDialog(Dialog):
+    def __init__(self, session: Session, homes: Homes) -> None:
+        super().__init__(session, "Accept Suggestions", size=(760, 560))
+        self._homes = homes
+        self._names = {playlist.id: playlist.name for playlist in playlists.every(session.library)}
+        self._chosen = np.zeros(0, np.intp)
+        self.threshold = named(QSlider(Qt.Orientation.Horizontal), "Confidence")
+        self.threshold.setMinimum(30)
+        self.threshold.setMaximum(99)
+        self.threshold.setValue(80)
+        self.threshold.valueChanged.connect(self._preview)
+        self._level = label()
+        self._level.setFixedWidth(150)
+        home = Column("home", "Goes to", 200, self._home, flexible=True, strong=lambda _: True)
+        self._table = SongTable(session, "Songs to add", [*standard("title", "artist"), home])
+        self.add = self.offer("Add", self._add)
+        heading = label("Add each song to its best playlist", "heading")
+        self.lay_out(heading, row(self._level, self.threshold), self._table)
+        self._preview()
+
+    def _home(self, row: Row) -> str:
+        index = self._chosen[row.position]
+        return f"{self._names.get(self._homes.playlist_ids[index, 0])} · {self._homes.chances[index, 0]:.0%}"
+
+    def _preview(self) -> None:
+        homes = self._homes
+        sure = (homes.chances[:, 0] >= self.threshold.value() / 100) & ~homes.already_there
+        sure &= np.isin(homes.track_ids, search.unsorted(self.session.library))
+        surest_first = np.flatnonzero(sure)[np.argsort(-homes.chances[sure, 0], kind="stable")]
+        _, first_copies = np.unique(homes.songs[surest_first], return_index=True)
+        self._chosen = surest_first[np.sort(first_copies)]
+        self._table.show_songs(homes.track_ids[self._chosen], hint="Sidecut is not that sure of any song.")
+        self._level.setText(f"At least {self.threshold.value()}% sure")
+        self.add.setText(f"Add {counted(len(self._chosen), 'Song')}")
+        self.add.setEnabled(len(self._chosen) > 0)
+
+    def _add(self) -> None:
+        track_ids, homes = self._homes.track_ids[self._chosen], self._homes.playlist_ids[self._chosen, 0]
+        with self.session.edit("Accept Suggestions") as edit:
+            for playlist_id in np.unique(homes).tolist():
+                playlists.insert(
+                    edit, playlist_id, list(map(Entry, track_ids[homes == playlist_id].tolist()))
+                )
+        self.session.say(f"Added {counted(len(track_ids), 'song')}")
+        self.accept()

@@ -1,0 +1,57 @@
+"""Arranging a playlist for flow, with the steps between its songs before and after."""
+
+from sidecut.errors import SidecutError, explain
+from sidecut.library import playlists
+from sidecut.library.playlists import Playlist
+from sidecut.ui.dialogs.plots import LinePlot
+from sidecut.ui.dialogs.questions import Dialog
+from sidecut.ui.parts import label
+from sidecut.ui.session import Session
+from sidecut.ui.songs.columns import POSITION, STANDARD
+from sidecut.ui.songs.table import SongTable
+from sidecut.ui.theme import COLOURS
+from sidecut.work.advice import Flow
+
+
+class OrderDialog(Dialog):
+    def __init__(self, session: Session, playlist: Playlist) -> None:
+        super().__init__(session, "Order for Flow", size=(760, 620))
+        self._playlist = playlist
+        self._before = self._after = playlists.entries(session.library, playlist.id)
+        self._summary = label("Finding a smoother order…", "quiet")
+        self._plot = LinePlot("From each song to the next", "How big the jump is")
+        self._plot.setFixedHeight(210)
+        shown = ("title", "artist", "tempo", "key", "loudness")
+        self._table = SongTable(session, "New order", [POSITION, *STANDARD], shown=shown)
+        self.apply = self.offer("Use This Order", self._apply)
+        self.apply.setEnabled(False)
+        self.lay_out(label(playlist.name, "heading"), self._summary, self._plot, self._table)
+        self.finished.connect(lambda: session.adviser.errands.cancel("order"))
+        session.adviser.ask(
+            lambda adviser: adviser.order(playlist.id),
+            self._show,
+            key="order",
+            failed=lambda error: self._summary.setText(explain(error)),
+        )
+
+    def _show(self, flow: Flow) -> None:
+        self._after = [self._before[position] for position in flow.positions]
+        self._table.show_songs(self._after)
+        steps = range(1, len(flow.before) + 1)
+        self._plot.add_line("Now", steps, flow.before, COLOURS["edge"].name())
+        self._plot.add_line("New order", steps, flow.after, COLOURS["accent"].name())
+        if self._after == self._before:
+            self._summary.setText("This order is already as smooth as Sidecut can make it.")
+            return
+        gain = 1 - sum(flow.after) / (sum(flow.before) or 1)
+        self._summary.setText(
+            f"Jumps in sound, loudness, tempo and key are {gain:.0%} smaller, with artists kept apart."
+        )
+        self.apply.setEnabled(True)
+
+    def _apply(self) -> None:
+        self.accept()
+        with self.session.edit("Order for Flow") as edit:
+            if playlists.entries(self.session.library, self._playlist.id) != self._before:
+                raise SidecutError("The playlist has changed meanwhile, so its order is left as it is")
+            playlists.fill(edit, self._playlist.id, self._after)

@@ -1,0 +1,26 @@
+"""The files that could not be read or analysed, each with the reason."""
+
+from sidecut.library import files, sounds
+from sidecut.phrases import counted
+from sidecut.ui.dialogs.questions import Dialog, Listing
+from sidecut.ui.parts import label
+from sidecut.ui.session import Session
+
+_MOST_SHOWN = 2_000
+
+
+class ProblemsDialog(Dialog):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Files with Problems", size=(820, 440))
+        problems = list(files.problems(session.library).items())
+        listing = Listing("Files with problems", ["File", "Reason"])
+        listing.fill([(path.encode(errors="replace").decode(), why) for path, why in problems[:_MOST_SHOWN]])
+        note = "Songs that could not be analysed still take part through their tags."
+        self.offer("Try Again", self._retry).setEnabled(bool(problems))
+        heading = label(f"{counted(len(problems), 'file')} could not be read or analysed", "heading")
+        self.lay_out(heading, label(note, "quiet"), listing, closing="Close")
+
+    def _retry(self) -> None:
+        sounds.forget_failures(self.session.library)
+        self.session.tell_pipeline("rescan")
+        self.accept()

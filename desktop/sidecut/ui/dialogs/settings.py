@@ -1,0 +1,150 @@
+"""The settings: folders, suggestions, online look-ups and export."""
+
+import os
+from collections.abc import Mapping
+
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLayout, QLineEdit, QSpinBox, QTabWidget, QWidget
+
+from sidecut.exchange import styles
+from sidecut.library import files, opinions, tracks
+from sidecut.library.opinions import Exclusion
+from sidecut.ui.commands import library as commands
+from sidecut.ui.dialogs.questions import Dialog, Listing, ask_folder
+from sidecut.ui.notices import WHAT_IS_SENT
+from sidecut.ui.parts import SPRING, button, choice, choose, column, label, named, panel, row
+from sidecut.ui.session import Session
+
+_MARGINS = (14, 14, 14, 14)
+
+
+class SettingsDialog(Dialog):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Settings", size=(640, 460))
+        self.tabs = QTabWidget()
+        self.tabs.addTab(panel(self._folders_tab()), "Folders")
+        self.tabs.addTab(panel(self._suggestions_tab()), "Suggestions")
+        self.tabs.addTab(panel(self._online_tab()), "Online")
+        self.tabs.addTab(panel(self._export_tab()), "Export")
+        self.offer("Save", self._save)
+        self.lay_out(self.tabs)
+        session.changed.connect(self._fill)
+        self._fill()
+
+    def _folders_tab(self) -> QLayout:
+        self._folders = Listing("Music folders", ["Music folders"])
+        self._workers = QSpinBox(maximum=os.cpu_count() or 1)
+        self._workers.setSpecialValueText("Automatic")
+        self._workers.setValue(self.session.settings.workers)
+        buttons = row(
+            button("Add…", lambda: commands.choose_folder(self.session)),
+            button("It Has Moved…", self._relink),
+            button("Forget…", self._forget),
+            SPRING,
+        )
+        return column(self._folders, buttons, _form({"Cores for analysis": self._workers}), margins=_MARGINS)
+
+    def _suggestions_tab(self) -> QLayout:
+        self._suggest, self._split = choice("Suggest with", {}), choice("Split with", {})
+        self.session.adviser.ask(lambda adviser: adviser.methods(), self._list_methods, key="methods")
+        self.finished.connect(lambda: self.session.adviser.errands.cancel("methods"))
+        self._kept_out = Listing("Kept out of suggestions", ["Kept out of suggestions", ""])
+        hint = label("Right-click a song to keep it, its folder or its genre out.", "quiet")
+        methods = _form({"Suggest with": self._suggest, "Split with": self._split})
+        return column(
+            methods, self._kept_out, row(button("Let Back In", self._let_in), hint), margins=_MARGINS
+        )
+
+    def _online_tab(self) -> QLayout:
+        settings = self.session.settings
+        self.online = QCheckBox("Look up artists online")
+        self.online.setChecked(bool(settings.online))
+        self._titles = QCheckBox("Also send titles of songs in playlists to Wikipedia")
+        self._titles.setChecked(settings.look_up_titles)
+        self._key = QLineEdit(settings.lastfm_key, echoMode=QLineEdit.EchoMode.PasswordEchoOnEdit)
+        self._key.setPlaceholderText("With a key, artist names and song titles go to Last.fm too")
+        self._contact = QLineEdit(
+            settings.contact, placeholderText="An e-mail address or site, sent with requests"
+        )
+        details = _form({"Last.fm API key": self._key, "Contact": self._contact})
+        sent = label(WHAT_IS_SENT, "quiet", wrap=True)
+        return column(self.online, sent, self._titles, details, SPRING, margins=_MARGINS, gap=12)
+
+    def _export_tab(self) -> QLayout:
+        settings = self.session.settings
+        self._preset = choice("Export for", {key: name for key, (name, _) in styles.PRESETS.items()})
+        choose(self._preset, settings.export_preset)
+        self._root = QLineEdit(settings.server_root, placeholderText="Only for a server, such as /srv/music")
+        self._mirror = named(QLineEdit(settings.mirror_folder, placeholderText="No folder"), "Folder")
+        browse = button(
+            "Choose…", lambda: ask_folder(self.session, "Folder", lambda to: self._mirror.setText(str(to)))
+        )
+        return column(
+            _form({"Export for": self._preset, "Music folder there": self._root}),
+            label("Keep an export of every playlist up to date in this folder:"),
+            row(self._mirror, browse),
+            SPRING,
+            margins=_MARGINS,
+            gap=12,
+        )
+
+    def _list_methods(self, methods: dict[str, dict[str, str]]) -> None:
+        settings = self.session.settings
+        for box, task, key in (
+            (self._suggest, "suggest", settings.suggest_method),
+            (self._split, "split", settings.split_method),
+        ):
+            for method, name in methods[task].items():
+                box.addItem(name, method)
+            choose(box, key)
+
+    def _fill(self) -> None:
+        self._roots = list(files.roots(self.session.library).items())
+        self._folders.fill([[path.decode(errors="replace")] for _, path in self._roots])
+        self._exclusions = opinions.exclusions(self.session.library)
+        self._kept_out.fill([self._describe(exclusion) for exclusion in self._exclusions])
+
+    def _describe(self, exclusion: Exclusion) -> tuple[str, str]:
+        if exclusion.kind == "track":
+            found = tracks.by_id(self.session.library, [int(exclusion.value)])
+            return "".join(track.label for track in found.values()), "song"
+        if exclusion.kind == "folder":
+            return opinions.folder_prefix(exclusion.value).decode(errors="replace"), "folder"
+        return exclusion.value, "genre"
+
+    def _relink(self) -> None:
+        if self._roots:
+            commands.relink(self.session, self._roots[self._folders.current_row][0])
+
+    def _forget(self) -> None:
+        if self._roots:
+            root_id = self._roots[self._folders.current_row][0]
+            commands.forget(self.session, files.in_root(self.session.library, root_id), root_id=root_id)
+
+    def _let_in(self) -> None:
+        if self._exclusions:
+            with self.session.edit("Let Back In") as edit:
+                opinions.set_excluded(edit, [self._exclusions[self._kept_out.current_row]], excluded=False)
+
+    def _save(self) -> None:
+        before = self.session.settings
+        mirror = self._mirror.text().strip()
+        self.session.change_settings(
+            workers=self._workers.value(),
+            suggest_method=self._suggest.currentData() or before.suggest_method,
+            split_method=self._split.currentData() or before.split_method,
+            online=self.online.isChecked() or (None if before.online is None else False),
+            look_up_titles=self._titles.isChecked(),
+            lastfm_key=self._key.text().strip(),
+            contact=self._contact.text().strip(),
+            export_preset=self._preset.currentData(),
+            server_root=self._root.text().strip(),
+            mirror_folder=mirror and os.path.abspath(os.path.expanduser(mirror)),
+        )
+        self.accept()
+
+
+def _form(fields: Mapping[str, QWidget]) -> QFormLayout:
+    form = QFormLayout(verticalSpacing=10)
+    for name, field in fields.items():
+        form.addRow(name, field)
+    return form

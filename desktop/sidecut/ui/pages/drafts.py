@@ -1,0 +1,167 @@
+"""Playlists that are not kept yet: those proposed, and a mix, a path or similar songs. All can be edited."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget, QSpinBox
+
+from sidecut.errors import explain
+from sidecut.library import tracks
+from sidecut.library.playlists import Entry
+from sidecut.ui.commands import playlists as commands
+from sidecut.ui.pages.page import Page
+from sidecut.ui.parts import button, named, panes
+from sidecut.ui.session import Session
+from sidecut.ui.songs.columns import POSITION, STANDARD
+from sidecut.ui.songs.dragging import Cargo
+from sidecut.ui.songs.table import SongTable
+from sidecut.work.advice import Draft
+
+if TYPE_CHECKING:
+    from sidecut.work.adviser import Adviser
+
+_PROPOSALS = 12
+
+
+class Wish(NamedTuple):
+    kind: Literal["mix", "path", "similar"]
+    seeds: list[int]
+    disliked: tuple[int, ...] = ()
+
+
+class _DraftPage(Page):
+    def __init__(self, session: Session, title: str = "") -> None:
+        super().__init__(session, title)
+        self.draft = Draft("", [])
+        shown = ("title", "artist", "album", "tempo", "duration")
+        self.table = SongTable(session, "Draft", [POSITION, *STANDARD], shown=shown)
+        self.table.keys = {Qt.Key.Key_Delete: self._remove}
+        self.table.receiver = self._receive
+        self.tables = [self.table]
+        self.play = button("Play", self.table.play, "play")
+        self.keep = button("Keep as Playlist", self._keep, primary=True)
+
+    def refresh(self, topics: set[str]) -> None:
+        self.show_draft(self.draft)
+
+    def show_draft(self, draft: Draft, hint: str | None = None) -> None:
+        self.draft = draft
+        self.table.show_songs(list(map(Entry, draft.track_ids)), hint=hint)
+        self.title.setText(draft.name)
+        amount = self.amount(self.table.songs.ids) if draft.track_ids else ""
+        self.subtitle.setText(" · ".join(filter(None, [amount, draft.why])))
+        self.play.setEnabled(bool(draft.track_ids))
+        self.keep.setEnabled(bool(draft.track_ids))
+
+    def _remove(self) -> None:
+        leaving = set(self.table.cargo().track_ids)
+        self.draft.track_ids[:] = [each for each in self.draft.track_ids if each not in leaving]
+        self.show_draft(self.draft)
+
+    def _receive(self, load: Cargo | list[Path], at: int | None, move: bool) -> None:
+        if isinstance(load, Cargo):
+            songs, arriving = self.draft.track_ids, dict.fromkeys(load.track_ids)
+            at = len(songs) if at is None else at
+            before, after = (
+                [each for each in part if each not in arriving] for part in (songs[:at], songs[at:])
+            )
+            songs[:] = [*before, *arriving, *after]
+            self.show_draft(self.draft)
+
+    def _keep(self) -> None:
+        commands.new(self.session, list(map(Entry, self.draft.track_ids)), name=self.draft.name)
+
+
+class ProposedPage(_DraftPage):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.drafts: list[Draft] = []
+        self._list = named(QListWidget(), "Proposed playlists")
+        self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._list.currentRowChanged.connect(self._choose)
+        again = button("Look Again", self._ask, "refresh")
+        self.fill_with(self.heading(again, self.play, self.keep), panes((self._list, 240), (self.table, 0)))
+
+    def refresh(self, topics: set[str]) -> None:
+        super().refresh(topics)
+        if not self.drafts and topics & {"learned", "playlists"}:
+            self._ask()
+
+    def _ask(self) -> None:
+        self._answered([], "Looking for playlists in your library…")
+        self.session.adviser.ask(
+            lambda adviser: adviser.propose(_PROPOSALS),
+            self._answered,
+            key="propose",
+            failed=lambda error: self._answered([], explain(error)),
+        )
+
+    def _answered(
+        self, drafts: list[Draft], hint: str = "Sidecut needs more songs to find playlists in."
+    ) -> None:
+        self.drafts = drafts
+        self._list.clear()
+        self._list.addItems([draft.name for draft in drafts])
+        self._list.setVisible(bool(drafts))
+        self.show_draft(Draft("Proposed", []), hint)
+        self._list.setCurrentRow(0)
+
+    def _choose(self, index: int) -> None:
+        if 0 <= index < len(self.drafts):
+            self.table.start_afresh()
+            self.show_draft(self.drafts[index])
+
+
+class WishPage(_DraftPage):
+    """A mix, a path or the similar songs, as asked for from any list."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._wish = Wish("mix", [])
+        self._length = named(QSpinBox(minimum=3, maximum=500, suffix=" songs"), "Length")
+        self._length.setKeyboardTracking(False)
+        self._length.setValue(25)
+        self._length.valueChanged.connect(self._ask)
+        self.more = button("More Like This", lambda: self._steer(liked=True), "thumb-up-outline")
+        self.less = button("Less", lambda: self._steer(liked=False), "thumb-down-outline")
+        self.fill_with(self.heading(self._length, self.more, self.less, self.play, self.keep), self.table)
+
+    def open(self, subject: Wish) -> None:
+        self._wish = subject
+        self.more.setVisible(subject.kind == "mix")
+        self.less.setVisible(subject.kind == "mix")
+        known = tracks.by_id(self.session.library, subject.seeds)
+        first, last = known[subject.seeds[0]].name, known[subject.seeds[-1]].name
+        name = {"mix": f"{first} mix", "path": f"From {first} to {last}", "similar": f"Like {first}"}[
+            subject.kind
+        ]
+        self.table.start_afresh()
+        self.show_draft(Draft(name, []), "Finding songs…")
+        self._ask()
+
+    def _steer(self, *, liked: bool) -> None:
+        chosen, (kind, seeds, disliked) = self.table.cargo().track_ids, self._wish
+        others = [seed for seed in seeds if seed not in chosen]
+        if not chosen or not (liked or others):
+            self.session.say("Select some of the mix's other songs first")
+            return
+        self._wish = (
+            Wish(kind, others + chosen, disliked) if liked else Wish(kind, others, (*disliked, *chosen))
+        )
+        self._ask()
+
+    def _ask(self) -> None:
+        (kind, seeds, disliked), length = self._wish, self._length.value()
+        questions: dict[str, Callable[[Adviser], list[int]]] = {
+            "mix": lambda adviser: adviser.mix(seeds, disliked, length),
+            "path": lambda adviser: adviser.path(seeds[0], seeds[-1], length),
+            "similar": lambda adviser: [song.track_id for song in adviser.similar(seeds[0], length)],
+        }
+        self.session.adviser.ask(
+            questions[kind],
+            lambda ids: self.show_draft(self.draft._replace(track_ids=ids), "No song is like it so far."),
+            key="wish",
+            failed=lambda error: self.show_draft(self.draft._replace(track_ids=[]), explain(error)),
+        )

@@ -1,0 +1,85 @@
+"""Songs that do not fit the playlist they are in, with where they would."""
+
+from PySide6.QtCore import Qt
+
+from sidecut.errors import explain
+from sidecut.library import playlists
+from sidecut.library.playlists import Entry
+from sidecut.phrases import counted
+from sidecut.ui.pages.page import ADVICE, Page
+from sidecut.ui.parts import button
+from sidecut.ui.session import Session
+from sidecut.ui.songs.columns import STANDARD, Column, Row
+from sidecut.ui.songs.table import SongTable
+from sidecut.work.advice import Misfit
+
+
+class MisfitsPage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Misfits")
+        self.subtitle.setText("Songs that are unlike the rest of their playlist")
+        self._misfits: list[Misfit] = []
+        self._names: dict[int | None, str] = {}
+        columns = [
+            Column(
+                "own",
+                "Is in",
+                170,
+                lambda row: self._names.get(self._misfits[row.position].playlist_id, ""),
+                flexible=True,
+            ),
+            Column("better", "Would fit", 190, self._better, flexible=True, strong=lambda _: True),
+        ]
+        self.table = SongTable(session, "Misfits", [*STANDARD, *columns], shown=("title", "artist"))
+        self.table.hint = "Looking…"
+        self.table.keys = {Qt.Key.Key_M: self.move_songs, Qt.Key.Key_Delete: self._remove}
+        self.tables = [self.table]
+        buttons = (
+            button("Move", self.move_songs, "arrow-right"),
+            button("Remove", self._remove, "playlist-minus"),
+        )
+        buttons[0].setToolTip("Move the selected songs to where they would fit (M)")
+        buttons[1].setToolTip("Take the selected songs out of their playlist (Delete)")
+        self.fill_with(self.heading(*buttons), self.table)
+
+    def refresh(self, topics: set[str]) -> None:
+        self._names = {playlist.id: playlist.name for playlist in playlists.every(self.session.library)}
+        if topics & ADVICE:
+            self.session.adviser.ask(
+                lambda adviser: adviser.misfits(),
+                self._show,
+                key="misfits",
+                failed=lambda error: self._show([], explain(error)),
+            )
+
+    def _show(self, misfits: list[Misfit], hint: str = "Every song fits the playlist it is in.") -> None:
+        self._misfits = misfits
+        self.table.show_songs([Entry(misfit.track_id) for misfit in misfits], hint=hint)
+
+    def _better(self, row: Row) -> str:
+        misfit = self._misfits[row.position]
+        return f"{misfit.better_chance:.0%}  {self._names.get(misfit.better_id)}" if misfit.better_id else ""
+
+    def _selected(self) -> list[Misfit]:
+        return [self._misfits[position] for position in self.table.cargo().positions]
+
+    def move_songs(self) -> None:
+        self._take_out([misfit for misfit in self._selected() if misfit.better_id], "Move")
+
+    def _remove(self) -> None:
+        self._take_out([misfit._replace(better_id=None) for misfit in self._selected()], "Remove")
+
+    def _take_out(self, chosen: list[Misfit], verb: str) -> None:
+        if not chosen:
+            self.session.say(f"Select the songs to {verb.lower()}")
+            return
+        with self.session.edit(f"{verb} {counted(len(chosen), 'Song')}") as edit:
+            for misfit in chosen:
+                entries = playlists.entries(self.session.library, misfit.playlist_id)
+                playlists.fill(
+                    edit, misfit.playlist_id, [e for e in entries if e.track_id != misfit.track_id]
+                )
+                if misfit.better_id:
+                    playlists.insert(edit, misfit.better_id, [Entry(misfit.track_id)])
+        gone = {misfit[:2] for misfit in chosen}
+        self._show([misfit for misfit in self._misfits if misfit[:2] not in gone])

@@ -1,0 +1,116 @@
+"""A playlist, with either its suggestions or a second playlist beside it."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+
+from sidecut.library import playlists
+from sidecut.library.playlists import Playlist
+from sidecut.ui.commands import playlists as playlist_commands
+from sidecut.ui.commands import songs as commands
+from sidecut.ui.dialogs.export import ExportDialog
+from sidecut.ui.dialogs.unmatched import UnmatchedDialog
+from sidecut.ui.pages.page import ADVICE, Page
+from sidecut.ui.pages.suggestions import SuggestionList
+from sidecut.ui.parts import button, choice, choose, column, panel, panes, row
+from sidecut.ui.session import Session
+from sidecut.ui.songs.columns import POSITION, STANDARD
+from sidecut.ui.songs.dragging import Cargo
+from sidecut.ui.songs.table import SongTable
+
+
+class PlaylistTable(SongTable):
+    def __init__(self, session: Session, name: str, shown: tuple[str, ...]) -> None:
+        super().__init__(session, name, [POSITION, *STANDARD], shown=shown)
+        self.hint = "Drag songs here from the library, or from a file manager."
+        self.receiver = self._receive
+        self.keys = dict.fromkeys(
+            [Qt.Key.Key_Delete, Qt.Key.Key_Backspace], lambda: commands.remove(session, self.cargo())
+        )
+
+    def show_playlist(self, playlist_id: int) -> None:
+        if playlist_id != self.playlist_id:
+            self.start_afresh()
+        self.playlist_id = playlist_id
+        self.show_songs(playlists.entries(self._session.library, playlist_id))
+
+    def _receive(self, load: Cargo | list[Path], at: int | None, move: bool) -> None:
+        if isinstance(load, Cargo) and load.playlist_id == self.playlist_id and not self.is_in_own_order:
+            self._session.say("To reorder, clear the search and click # for the playlist's own order")
+        elif self.playlist_id:
+            commands.receive(self._session, self.playlist_id, load, at, move)
+
+
+class PlaylistPage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.playlist = Playlist(0, "")
+        self.table = PlaylistTable(session, "Playlist", ("title", "artist", "album", "duration"))
+        self.other = PlaylistTable(session, "Second playlist", ("title", "artist"))
+        self.other.hide()
+        self.tables = [self.table]
+        self.suggestions = SuggestionList(session)
+        self._listed: list[Playlist] = []
+        self.beside = choice("Show beside the playlist", {}, self._show_beside)
+        self.beside.setSizeAdjustPolicy(self.beside.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._match = button(
+            "Match…", lambda: UnmatchedDialog(session, [self.playlist]).open(), "help-circle-outline"
+        )
+        self.split = button("Split", lambda: session.go("split", self.playlist.id), "content-cut")
+        self.export = button(
+            "Export", lambda: ExportDialog(session, [self.playlist]).open(), "export-variant"
+        )
+        self._order = button(
+            "Order", lambda: playlist_commands.order(session, self.playlist), "chart-bell-curve"
+        )
+        aside = panel(
+            column(row(self.beside, margins=(10, 10, 10, 6)), self.suggestions, self.other, gap=0), "aside"
+        )
+        aside.setMinimumWidth(250)
+        heading = self.heading(self._match, self.split, self._order, self.export)
+        self.fill_with(heading, panes((self.table, 0), (aside, 380)))
+
+    def open(self, subject: int) -> None:
+        self.playlist = playlists.get(self.session.library, subject)
+        super().open(subject)
+
+    def refresh(self, topics: set[str]) -> None:
+        every = playlists.every(self.session.library)
+        playlist = next((each for each in every if each.id == self.playlist.id), None)
+        if playlist is None:
+            self.session.go("library")
+            return
+        self.playlist = playlist
+        self.table.show_playlist(playlist.id)
+        ids = self.table.songs.ids
+        unmatched = int((ids == 0).sum())
+        notes = [
+            f"{unmatched:,} not found" if unmatched else "",
+            "" if playlist.learn else "not learned from",
+        ]
+        self.title.setText(playlist.name)
+        self.subtitle.setText(" · ".join(filter(None, [self.amount(ids), *notes])))
+        self._match.setVisible(unmatched > 0)
+        self.split.setEnabled(len(ids) - unmatched > 1)
+        self._order.setEnabled(len(ids) - unmatched > 2)
+        if every != self._listed:
+            self._list_others(every)
+        if topics & ADVICE:
+            self._show_beside()
+
+    def _list_others(self, every: list[Playlist]) -> None:
+        self._listed, chosen = every, self.beside.currentData()
+        self.beside.clear()
+        self.beside.addItem("Suggested songs", "")
+        for each in sorted(every, key=lambda each: each.name.casefold()):
+            self.beside.addItem(each.name, str(each.id))
+        choose(self.beside, chosen)
+
+    def _show_beside(self) -> None:
+        other = self.beside.currentData()
+        self.other.setVisible(bool(other))
+        self.suggestions.setVisible(not other)
+        if other:
+            self.other.show_playlist(int(other))
+        else:
+            self.suggestions.follow(self.playlist.id, is_empty=not self.table.songs.ids.any())

@@ -1,0 +1,96 @@
+"""How well each method does on the user's own playlists."""
+
+from itertools import cycle
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtGui import QHideEvent
+
+from sidecut.errors import explain
+from sidecut.ui.background import Remote
+from sidecut.ui.dialogs.plots import LinePlot
+from sidecut.ui.dialogs.questions import Listing
+from sidecut.ui.pages.page import Page
+from sidecut.ui.parts import button, column, label, row
+from sidecut.ui.session import Session
+from sidecut.ui.theme import SERIES
+
+if TYPE_CHECKING:
+    from sidecut.work.adviser import Adviser
+
+_FIGURES = {
+    "suggest": {
+        "train_loss": "Train loss",
+        "valid_loss": "Valid. loss",
+        "train_ap": "Train AP",
+        "valid_ap": "Valid. AP",
+    },
+    "split": {"train_loss": "Train loss", "test_loss": "Test loss"},
+}
+
+
+class ReportPage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Evaluation report")
+        self.reports: list[dict[str, Any]] = []
+        self._adviser: Remote[Adviser] | None = None
+        self._listings = {
+            task: Listing(task, ["Method", *figures.values()]) for task, figures in _FIGURES.items()
+        }
+        self._plot = LinePlot("Recall", "Precision")
+        self._plot.setRange(xRange=(0, 1), yRange=(0, 1))
+        tables = column(
+            label("Suggestions: cross-entropy and average precision", "heading"),
+            self._listings["suggest"],
+            label("Splits: the share of songs on the wrong side", "heading"),
+            self._listings["split"],
+        )
+        body = row(tables, self._plot, margins=(20, 0, 16, 16), gap=16)
+        body.setStretch(0, 3)
+        body.setStretch(1, 2)
+        self.fill_with(self.heading(button("Run Again", self._run, "refresh")), body)
+
+    def open(self, subject: None) -> None:
+        if not self.reports:
+            self._run()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():
+            self._stop()
+
+    def _run(self) -> None:
+        self._stop()
+        self.subtitle.setText("Testing every method on your playlists…")
+        self._adviser = self.session.new_adviser()  # its own, because this takes minutes
+        progress = self._adviser.on_ui_thread(
+            lambda done, total: self.subtitle.setText(
+                f"Testing every method on your playlists… {done / total:.0%}"
+            )
+        )
+        self._adviser.ask(
+            lambda adviser: (adviser.evaluate(progress=progress), adviser.methods()),
+            lambda answer: self._show(*answer),
+            failed=lambda error: self.subtitle.setText(explain(error)),
+        )
+
+    def _stop(self) -> None:
+        if self._adviser:
+            self._adviser.close()
+
+    def _show(self, reports: list[dict[str, Any]], labels: dict[str, dict[str, str]]) -> None:
+        self._stop()
+        self.reports = reports
+        self.subtitle.setText("Cross-validated on your own playlists. Lower loss and higher AP are better.")
+        for task, listing in self._listings.items():
+            own = [report for report in reports if report["task"] == task]
+            listing.fill([_cells(report, labels[task], _FIGURES[task]) for report in own])
+        self._plot.clear()
+        curves = [report for report in reports if len(report.get("recall") or ())]
+        for report, colour in zip(curves, cycle(SERIES)):
+            self._plot.add_line(report["method"], report["recall"], report["precision"], colour)
+
+
+def _cells(report: dict[str, Any], labels: dict[str, str], figures: dict[str, str]) -> list[str]:
+    name = ": ".join(
+        filter(None, [labels.get(report["method"], report["method"].capitalize()), report["note"]])
+    )
+    return [name, *("–" if report[key] is None else f"{report[key]:.3f}" for key in figures)]

@@ -1,0 +1,209 @@
+"""Splitting a playlist or a selection: two sides that follow the user's drags."""
+
+from dataclasses import asdict, replace
+from functools import partial
+from itertools import compress
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+
+from sidecut.errors import explain
+from sidecut.library import playlists, tracks
+from sidecut.phrases import counted
+from sidecut.taste.aspects import ASPECTS
+from sidecut.ui.pages.page import Page
+from sidecut.ui.pages.strip import SIDE_COLOURS, Strip
+from sidecut.ui.parts import SPRING, button, choice, choose, column, label, named, panel, panes, row
+from sidecut.ui.session import Session
+from sidecut.ui.songs.columns import STANDARD, Column, Row
+from sidecut.ui.songs.dragging import Cargo
+from sidecut.ui.songs.table import SongTable
+from sidecut.ui.theme import icon
+from sidecut.work import splitting
+from sidecut.work.advice import Sides
+from sidecut.work.splitting import Splitting
+
+_MARKS = {"pin": "Pinned to this side. Click to lift the pin.", "help": "Could go either way", "": ""}
+
+
+class SplitPage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.state = Splitting("")
+        self.sides: Sides | None = None
+        self._marks: dict[int, str] = {}
+        self._aspect = choice("Split by", ASPECTS, self._change_aspect)
+        self.strip = Strip(lambda track_id: tracks.by_id(session.library, [track_id])[track_id].label)
+        self.strip.cut_moved.connect(
+            lambda cut: self._change("Move the Cut", replace(self.state, cut=cut, even=False))
+        )
+        self.strip.picked.connect(self._select)
+        self._even = button("Make Even", self._toggle_even, "scale-balance")
+        self._even.setCheckable(True)
+        self._unpin = button(
+            "Lift Pins", lambda: self._change("Lift Pins", self.state.unpin(self.state.pinned))
+        )
+        self.rearrange = QCheckBox("Rearrange around my drags")
+        self.rearrange.clicked.connect(self._toggle_rearranging)
+        self._keep = QCheckBox("Keep the original")
+        self._keep.setChecked(True)
+        self.save = button("Save as Two Playlists", self._save, primary=True)
+        self.names = [named(QLineEdit(), f"Name of side {letter}") for letter in "AB"]
+        self._amounts = [label(kind="quiet"), label(kind="quiet")]
+        marks = Column("mark", "", 30, lambda row: _MARKS[self._mark(row)], icon=self._mark)
+        self.tables = [
+            SongTable(session, f"Side {x}", [*STANDARD, marks], shown=("title", "artist")) for x in "AB"
+        ]
+        footer = row(
+            self._even, self._unpin, self.rearrange, SPRING, self._keep, margins=(16, 10, 16, 10), gap=10
+        )
+        footer.addWidget(button("Discard", self._discard))
+        footer.addWidget(self.save)
+        heading = self.heading(label("Split by", "quiet", wrap=True), self._aspect)
+        self.fill_with(heading, self.strip, panes((self._side(0), 0), (self._side(1), 0)), footer, stretch=1)
+
+    def _side(self, side: int) -> QWidget:
+        name, table = self.names[side], self.tables[side]
+        name.setProperty("kind", "heading")
+        name.addAction(icon("circle", SIDE_COLOURS[side]), QLineEdit.ActionPosition.LeadingPosition)
+        name.textEdited.connect(partial(self._rename, side))
+        table.receiver = partial(self._receive, side)
+        table.keys = {
+            (Qt.Key.Key_Right, Qt.Key.Key_Left)[side]: lambda: self._receive(1 - side, table.cargo())
+        }
+        table.pressed_cell.connect(self._pressed)
+        return panel(column(row(name, self._amounts[side], margins=(16, 10, 16, 2), gap=12), table, gap=0))
+
+    def open(self, subject: int | tuple[str, list[int]] | None) -> None:
+        """Split a playlist, or named tracks; or go on with the unfinished split."""
+        stored = self.session.recall("split")
+        unfinished = Splitting(**stored) if stored else None
+        if unfinished and subject in (None, unfinished.playlist_id):
+            self._begin(unfinished)
+        elif subject is not None:
+            if isinstance(subject, int):
+                fresh = Splitting(playlists.get(self.session.library, subject).name, playlist_id=subject)
+            else:
+                fresh = Splitting(subject[0], track_ids=subject[1])
+            self._begin(fresh)
+            if unfinished and unfinished.pins:
+                self.session.record(
+                    "Start Another Split", partial(self._go_to, unfinished), partial(self._go_to, fresh)
+                )
+
+    def refresh(self, topics: set[str]) -> None:
+        if topics & {"playlists", "settings"} or ("learned" in topics and not self.sides):
+            self._ask()
+
+    def _begin(self, state: Splitting) -> None:
+        self._show(None, "Listening for the two sides…")
+        self._set(state)
+
+    def _go_to(self, state: Splitting) -> None:
+        """Undo or redo a step, wherever the user is now."""
+        self._set(state)
+        if not self.isVisible():
+            self.session.go("split")
+
+    def _change(self, label: str, state: Splitting) -> None:
+        if state != self.state:
+            self.session.record(label, partial(self._go_to, self.state), partial(self._go_to, state))
+            self._set(state)
+
+    def _set(self, state: Splitting) -> None:
+        self.state = state
+        self.session.remember("split", asdict(state))
+        self.title.setText(f"Split {state.name}")
+        choose(self._aspect, state.aspect)
+        self._even.setChecked(state.even)
+        self._unpin.setEnabled(bool(state.pins))
+        self.rearrange.setChecked(state.frozen is None)
+        self._keep.setVisible(state.playlist_id is not None)
+        self._ask()
+
+    def _ask(self) -> None:
+        state = self.state
+        ids = playlists.track_ids(state.entries(self.session.library))
+        self.save.setEnabled(False)
+        self.session.adviser.ask(
+            lambda adviser: adviser.split(
+                ids, aspect=state.aspect, pins=state.steering, even=state.even, cut=state.cut
+            ),
+            lambda sides: self._show(self.state.held(sides), sides.explanation),
+            key="split",
+            failed=lambda error: self._show(None, explain(error)),
+        )
+
+    def _show(self, sides: Sides | None, line: str) -> None:
+        before, self.sides, pinned = self.sides, sides, self.state.pinned
+        self.subtitle.setText(line)
+        self.strip.show_sides(sides, pinned.keys())
+        self.save.setEnabled(sides is not None)
+        doubtful = compress(sides.track_ids, sides.doubtful) if sides else ()
+        self._marks = dict.fromkeys(doubtful, "help") | dict.fromkeys(pinned, "pin")
+        for side, table in enumerate(self.tables):
+            ids = sides.side(side) if sides else []
+            table.painter.highlighted = set(before.side(1 - side)) - pinned.keys() if before else set()
+            table.show_songs(np.array(ids, np.int64), hint="Drag songs here." if sides else "")
+            self._amounts[side].setText(counted(len(ids), "song") if sides else "")
+            if not self.names[side].hasFocus():
+                self.names[side].setText(sides.names[side] if sides else "")
+
+    def _mark(self, row: Row) -> str:
+        return self._marks.get(row.track_id, "")
+
+    def _receive(self, side: int, load: Cargo | list[Path], *_: object) -> None:
+        if isinstance(load, Cargo) and self.sides:
+            own = set(self.sides.track_ids).intersection(load.track_ids)
+            self._change("Drag Across", self.state.pin(sorted(own), side))
+
+    def _pressed(self, key: str, row: Row) -> None:
+        if key == "mark" and self._mark(row) == "pin":
+            self._change("Lift Pin", self.state.unpin([row.track_id]))
+
+    def _select(self, track_id: int) -> None:
+        for table in self.tables:
+            rows = np.flatnonzero(table.songs.shown == track_id)
+            if len(rows):
+                table.setFocus()
+                table.scrollTo(table.songs.index(int(rows[0]), 0))
+            table.select(rows)
+
+    def _rename(self, side: int, text: str) -> None:
+        names = [text.strip() if each == side else name for each, name in enumerate(self.state.names)]
+        self.state = replace(self.state, names=names)
+        self.session.remember("split", asdict(self.state))
+
+    def _change_aspect(self) -> None:
+        self._change("Split By", replace(self.state, aspect=self._aspect.currentData(), cut=None))
+
+    def _toggle_even(self) -> None:
+        self._change("Make Even", replace(self.state, even=not self.state.even, cut=None))
+
+    def _toggle_rearranging(self) -> None:
+        frozen = self.state.pins if self.state.frozen is None else None
+        self._change("Rearranging", replace(self.state, frozen=frozen))
+
+    def _save(self) -> None:
+        if self.sides:
+            with self.session.edit(f"Split {self.state.name}") as edit:
+                sides = self.state.held(self.sides)
+                first, second = splitting.save(edit, self.state, sides, keep_original=self._keep.isChecked())
+            self._finish("playlist", first.id)
+            self.session.say(f"Saved “{first.name}” and “{second.name}”")
+
+    def _discard(self) -> None:
+        exists = any(each.id == self.state.playlist_id for each in playlists.every(self.session.library))
+        leave = partial(
+            self._finish, *(("playlist", self.state.playlist_id) if exists else ("library", None))
+        )
+        if self.state.pins:
+            self.session.record("Discard Split", partial(self._go_to, self.state), leave)
+        leave()
+
+    def _finish(self, page: str, subject: int | None) -> None:
+        self.session.adviser.errands.cancel("split")
+        self.session.remember("split", None)
+        self.session.go(page, subject)

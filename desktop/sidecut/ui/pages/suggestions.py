@@ -1,0 +1,129 @@
+"""The songs suggested for a playlist. While the pointer is over the list, no row moves."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QApplication
+
+from sidecut.errors import explain
+from sidecut.library import opinions, playlists
+from sidecut.library.playlists import Entry
+from sidecut.ui.session import Session
+from sidecut.ui.songs.columns import Column, Row, title
+from sidecut.ui.songs.table import SongTable
+from sidecut.work.advice import Suggestion, Suggestions
+
+_SHOWN = 25
+
+
+class SuggestionList(SongTable):
+    def __init__(self, session: Session) -> None:
+        self._acts: dict[str, tuple[str, str, Callable[[list[int]], None]]] = {
+            "add": ("plus", "Add to the playlist (+)", self._add),
+            "skip": ("debug-step-over", "Skip for now (S)", self._skip),
+            "dismiss": ("close", "Never suggest it here (Delete)", self._dismiss),
+        }
+        columns = [Column("title", "Song", 200, title, flexible=True, under=self._why)]
+        columns += [self._button(key, icon, text) for key, (icon, text, _) in self._acts.items()]
+        super().__init__(session, "Suggested songs", columns, lines=3)
+        self.header.hide()
+        self._for = 0
+        self._listed: list[Suggestion] = []
+        self._latest: list[Suggestion] = []
+        self._skipped: set[tuple[int, int]] = set()
+        self._done: dict[int, str] = {}  # what the user did with the rows that are held in place
+        self.painter.faded = self._done.keys()
+        self.pressed_cell.connect(lambda key, row: self._act(key, [row.track_id]))
+        keys = {"add": "Plus Equal A", "skip": "S", "dismiss": "Delete Backspace"}
+        self.keys = {
+            Qt.Key[f"Key_{name}"]: partial(self._act_on_selection, act)
+            for act, spelled in keys.items()
+            for name in spelled.split()
+        }
+
+    def follow(self, playlist_id: int, *, is_empty: bool) -> None:
+        if playlist_id != self._for:
+            self._for, self._latest, self.hint = playlist_id, [], "Finding songs…"
+            self._settle()
+        if is_empty:
+            self._session.adviser.errands.cancel("suggest")
+            self._answered(
+                Suggestions([], exact=True), "Add a few songs, and Sidecut will suggest more like them."
+            )
+        else:
+            self._ask()
+
+    def _ask(self) -> None:
+        playlist_id, count = self._for, _SHOWN + sum(own == self._for for own, _ in self._skipped)
+        self._session.adviser.ask(
+            lambda adviser: adviser.suggest(playlist_id, count),
+            self._answered,
+            key="suggest",
+            failed=lambda error: self._answered(Suggestions([], exact=True), explain(error)),
+        )
+
+    def _answered(self, answer: Suggestions, hint: str = "There is nothing more to suggest for now.") -> None:
+        self.hint = hint
+        self._latest = [song for song in answer.songs if (self._for, song.track_id) not in self._skipped]
+        if self.underMouse():
+            listed = {song.track_id for song in self._listed}
+            for song in self._latest:
+                self._done.pop(song.track_id, None)  # it was undone
+            self._list(self._listed + [song for song in self._latest if song.track_id not in listed])
+        else:
+            self._settle()
+        if not answer.exact:
+            self._ask()
+
+    def _settle(self) -> None:
+        songs = [song for song in self._latest if (self._for, song.track_id) not in self._skipped]
+        self._done.clear()
+        self._list(songs)
+
+    def _list(self, songs: list[Suggestion]) -> None:
+        self._listed = songs
+        self.show_songs([Entry(song.track_id) for song in songs])
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._latest = [song for song in self._latest if song.track_id not in self._done]
+        if (
+            not QApplication.mouseButtons() and not QApplication.activePopupWidget()
+        ):  # not for a drag or a menu
+            self._settle()
+
+    def _button(self, key: str, icon: str, text: str) -> Column:
+        def unless_done(value: str) -> Callable[[Row], str]:
+            return lambda row: "" if row.track_id in self._done else value
+
+        return Column(key, text, 28, unless_done(text), icon=unless_done(icon))
+
+    def _why(self, row: Row) -> str:
+        artist = (row.track and row.track.artist) or ""
+        return "\n".join(
+            filter(None, [artist, self._done.get(row.track_id) or self._listed[row.position].why])
+        )
+
+    def _act_on_selection(self, key: str) -> None:
+        self._act(key, self.cargo().track_ids)
+
+    def _act(self, key: str, track_ids: list[int]) -> None:
+        fresh = [track_id for track_id in track_ids if track_id not in self._done]
+        if key in self._acts and fresh:
+            self._acts[key][2](fresh)
+            self.viewport().update()
+
+    def _add(self, track_ids: list[int]) -> None:
+        with self._session.edit("Add Suggestion") as edit:
+            playlists.insert(edit, self._for, list(map(Entry, track_ids)))
+        self._done.update(dict.fromkeys(track_ids, "Added"))
+
+    def _skip(self, track_ids: list[int]) -> None:
+        self._skipped.update((self._for, track_id) for track_id in track_ids)
+        self._done.update(dict.fromkeys(track_ids, "Skipped"))
+        self._ask()
+
+    def _dismiss(self, track_ids: list[int]) -> None:
+        with self._session.edit("Dismiss Suggestion") as edit:
+            opinions.dismiss(edit, self._for, track_ids)
+        self._done.update(dict.fromkeys(track_ids, "Dismissed"))

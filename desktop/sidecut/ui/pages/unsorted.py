@@ -1,0 +1,124 @@
+"""The songs that are in no playlist, each with its three best, for sorting by keyboard or by click."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from sidecut.errors import explain
+from sidecut.library import playlists, search
+from sidecut.library.playlists import Entry
+from sidecut.library.search import Ids, Sort
+from sidecut.phrases import counted
+from sidecut.ui.commands import songs as commands
+from sidecut.ui.dialogs.accept import AcceptDialog
+from sidecut.ui.pages.page import ADVICE, Page
+from sidecut.ui.parts import button, choice
+from sidecut.ui.session import Session
+from sidecut.ui.songs.columns import STANDARD, Column, Row
+from sidecut.ui.songs.dragging import Cargo
+from sidecut.ui.songs.table import SongTable
+from sidecut.work.advice import GOOD_HOME, Homes
+
+_KEYS = (Qt.Key.Key_1, Qt.Key.Key_2, Qt.Key.Key_3)
+_HOW = "Shift+Enter to listen, then 1, 2 or 3 to add"
+_WORTH_NAMING = 0.01
+
+
+class UnsortedPage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Unsorted")
+        self.homes: Homes | None = None
+        self._ranked: Homes | None = None  # what the order rests on: rows do not move while the user sorts
+        self._names: dict[int, str] = {}
+        self._note = _HOW
+        choices = [
+            Column(
+                str(rank),
+                heading,
+                170,
+                partial(self._text, rank),
+                flexible=True,
+                strong=partial(self._is_good, rank),
+            )
+            for rank, heading in enumerate(["1  Best playlist", "2", "3"])
+        ]
+        self.table = SongTable(session, "Unsorted", [*STANDARD, *choices], shown=("title", "artist"))
+        self.table.keys = {key: partial(self._send, rank) for rank, key in enumerate(_KEYS)}
+        self.tables = [self.table]
+        self._order = choice("Order", {"surest": "Surest first", "newest": "Newest first"}, self._reorder)
+        self._accept = button("Accept All…", self._accept_all, "check-all")
+        self.fill_with(self.heading(self._order, self._accept), self.table)
+
+    def open(self, subject: None) -> None:
+        self._ranked = None
+        super().open(subject)
+
+    def refresh(self, topics: set[str]) -> None:
+        self._names = {playlist.id: playlist.name for playlist in playlists.every(self.session.library)}
+        self._show()
+        if topics & ADVICE:
+            self.session.adviser.ask(
+                lambda adviser: adviser.homes(len(_KEYS)), self._answered, key="homes", failed=self._failed
+            )
+
+    def _answered(self, homes: Homes) -> None:
+        self.homes, self._note = (
+            homes,
+            _HOW if homes.chances.size else "Make a playlist, and Sidecut suggests homes",
+        )
+        if self._ranked is None or not self._ranked.chances.size or not self.table.current():
+            self._ranked = homes
+        self._show()
+
+    def _failed(self, error: Exception) -> None:
+        self.homes, self._note = None, explain(error)
+        self._show()
+
+    def _reorder(self) -> None:
+        self._ranked = self.homes
+        self.table.start_afresh()
+        self._show()
+
+    def _show(self) -> None:
+        ids = self._in_order(search.unsorted(self.session.library))
+        self.table.show_songs(ids, hint="Every song is in a playlist.")
+        self.subtitle.setText(f"{counted(len(ids), 'song')} in no playlist · {self._note}")
+        self._accept.setEnabled(bool(self.homes and self.homes.chances.size))
+
+    def _in_order(self, ids: Ids) -> Ids:
+        homes = self._ranked or self.homes
+        if self._order.currentData() == "newest" or not homes or not homes.chances.size or not len(ids):
+            return ids[search.arrange(self.session.library, ids, sort=Sort("added", descending=True))]
+        best = np.full(max(ids.max(), homes.track_ids.max()) + 1, -1, np.float32)
+        best[homes.track_ids] = homes.chances[:, 0]
+        return ids[np.argsort(-best[ids], kind="stable")]
+
+    def _home(self, rank: int, track_id: int) -> tuple[int, float] | None:
+        if (homes := self.homes) and rank < homes.chances.shape[1]:
+            index = np.searchsorted(homes.track_ids, track_id)
+            if index < len(homes.track_ids) and homes.track_ids[index] == track_id:
+                return int(homes.playlist_ids[index, rank]), float(homes.chances[index, rank])
+        return None
+
+    def _is_good(self, rank: int, row: Row) -> bool:
+        return bool((home := self._home(rank, row.track_id)) and home[1] >= GOOD_HOME)
+
+    def _text(self, rank: int, row: Row) -> str:
+        if (home := self._home(rank, row.track_id)) is None:
+            return ""
+        text = f"{min(home[1], 0.99):.0%}  {self._names.get(home[0], '')}" if home[1] >= _WORTH_NAMING else ""
+        return text if rank or home[1] >= GOOD_HOME else f"No good home · {text}".strip(" ·")
+
+    def _send(self, rank: int) -> None:
+        """Add the song to its first, second or third playlist, and go on listening with the next."""
+        row = self.table.current()
+        if row and (home := self._home(rank, row.track_id)) and home[1] >= _WORTH_NAMING:
+            commands.add(self.session, home[0], Cargo([Entry(row.track_id)]))
+            player = self.session.player
+            if player.is_playing and player.track and player.track.id == row.track_id:
+                self.table.play(preview=True)
+
+    def _accept_all(self) -> None:
+        if self.homes:
+            AcceptDialog(self.session, self.homes).open()

@@ -1,0 +1,1 @@
+"""The list of songs that every page is built on: its columns, model, painter and view."""

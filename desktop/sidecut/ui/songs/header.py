@@ -1,0 +1,89 @@
+"""The headings of a list of songs: sorting, choosing columns, and fitting them to the width."""
+
+from collections.abc import Collection, Sequence
+from functools import partial
+
+from PySide6.QtCore import QItemSelectionModel, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtWidgets import QHeaderView, QMenu, QTableView
+
+from sidecut.library.search import Sort
+from sidecut.ui.session import Session
+from sidecut.ui.songs.columns import Column
+
+_NARROWEST = 70
+
+
+class Header(QHeaderView):
+    sorted = Signal(object)  # a Sort, or None for the list's own order
+
+    def __init__(
+        self,
+        table: QTableView,
+        session: Session,
+        columns: Sequence[Column],
+        name: str,
+        shown: Collection[str],
+    ) -> None:
+        """`name` is what the user's choice of columns is remembered under; `shown` is the default."""
+        super().__init__(Qt.Orientation.Horizontal, table)
+        table.setHorizontalHeader(self)
+        # With the table's own selection, drawing a heading asks after every one of 100,000 selected rows.
+        self.setSelectionModel(QItemSelectionModel(table.model(), self))
+        self._session, self._columns, self._key = session, columns, f"columns {name}"
+        self._shares = [float(column.width) for column in columns]
+        self._fitting = False
+        self.setMinimumSectionSize(24)
+        self.setSectionsClickable(True)
+        self.setSortIndicatorShown(True)
+        self.setSortIndicatorClearable(True)
+        self.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        shown = session.recall(self._key) or shown
+        for section, column in enumerate(columns):
+            self.resizeSection(section, column.width)
+            self.setSectionHidden(section, column.sortable and column.key not in shown)
+        self.sortIndicatorChanged.connect(self._sort)
+        self.sectionResized.connect(self._resized)
+
+    def fit(self) -> None:
+        """Share the width among the flexible columns, in the proportions that they have."""
+        shown = [section for section in range(self.count()) if not self.isSectionHidden(section)]
+        flexible = [section for section in shown if self._columns[section].flexible]
+        room = self.viewport().width() - sum(self.sectionSize(each) for each in shown if each not in flexible)
+        total = sum(self._shares[section] for section in flexible)
+        self._fitting = True
+        for section in flexible:
+            self.resizeSection(section, max(_NARROWEST, int(room * self._shares[section] / total)))
+        self._fitting = False
+
+    def fill_menu(self, menu: QMenu) -> None:
+        for section, column in enumerate(self._columns):
+            if column.sortable and column.key != "title":
+                action = menu.addAction(column.heading, partial(self._toggle, section))
+                action.setCheckable(True)
+                action.setChecked(not self.isSectionHidden(section))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.fill_menu(menu)
+        menu.popup(event.globalPos())
+
+    def _toggle(self, section: int) -> None:
+        self._fitting = True
+        self.setSectionHidden(section, not self.isSectionHidden(section))
+        self.fit()
+        shown = [column.key for each, column in enumerate(self._columns) if not self.isSectionHidden(each)]
+        self._session.remember(self._key, shown)
+
+    def _resized(self) -> None:
+        if not self._fitting:
+            self._shares = [self.sectionSize(each) or share for each, share in enumerate(self._shares)]
+
+    def _sort(self, section: int, order: Qt.SortOrder) -> None:
+        if section < 0:
+            self.sorted.emit(None)
+        elif self._columns[section].sortable:
+            self.sorted.emit(Sort(self._columns[section].key, order == Qt.SortOrder.DescendingOrder))
+        else:
+            self.setSortIndicator(-1, order)

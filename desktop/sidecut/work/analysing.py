@@ -1,0 +1,119 @@
+"""Analysis: hand each waiting track to a worker, and store what it heard or why it could not."""
+
+import os
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
+from functools import partial
+from itertools import islice
+from zipfile import BadZipFile
+
+import numpy as np
+import platformdirs
+
+from sidecut.errors import SidecutError
+from sidecut.exchange.atomic import replacing
+from sidecut.library import files, settings, sounds
+from sidecut.library.database import Library
+from sidecut.library.models import Arrays
+from sidecut.library.sounds import Heard
+from sidecut.sound import analysis, banks
+from sidecut.work import children
+from sidecut.work.children import Child, CrashError, Overdue
+from sidecut.work.progress import Progress, unwatched
+
+TRACK_SECONDS = 60.0
+
+_LISTENER = "sidecut.work.listener:Listener"
+_STORE_EVERY = 1.0  # seconds of work that quitting can lose
+_PATIENCE = 3  # files out of reach in a row, after which their whole music folder is taken to be
+
+
+def analyse(
+    library: Library, *, workers: int = 0, most: int | None = None, progress: Progress = unwatched
+) -> dict[str, int]:
+    """Analyse the tracks that lack features, or the `most` that are first in the queue."""
+    waiting = sounds.waiting(library, analysis.VERSION)
+    ids = {os.fsdecode(path): track_id for track_id, path in islice(waiting.items(), most)}
+    counts = Counter(analysed=0, failed=0, offline=0)
+    if not ids:
+        return counts
+    reach = _Reach(library)
+    outcomes = children.each(
+        partial(Child, _LISTENER, _filter_banks()),
+        "hear",
+        reach.worth_trying(ids),
+        workers=workers or settings.load(library).workers or children.default_workers(),
+        timeout=TRACK_SECONDS,
+    )
+    unsaved: dict[int, Heard | str] = {}
+    saved_at = time.monotonic()
+    progress(0, len(waiting))
+    try:
+        with closing(outcomes):
+            for path, outcome in outcomes:
+                reach.note(path, outcome)
+                if (verdict := _verdict(outcome)) is None:
+                    reach.lost.append(path)
+                else:
+                    unsaved[ids[path]] = verdict
+                    counts["failed" if isinstance(verdict, str) else "analysed"] += 1
+                if time.monotonic() - saved_at > _STORE_EVERY:
+                    sounds.store(library, unsaved, analysis.VERSION)
+                    unsaved, saved_at = {}, time.monotonic()
+                progress(counts.total() + len(reach.lost), len(waiting))
+    finally:
+        sounds.store(library, unsaved, analysis.VERSION)
+        files.set_state(library, [ids[path] for path in reach.lost], "offline")
+    return {**counts, "offline": len(reach.lost)}
+
+
+def _verdict(outcome: object) -> Heard | str | None:
+    """The analysis, or why the file has none, or None if it was out of reach and is to be tried again."""
+    match outcome:
+        case Overdue(busy):
+            return f"Decoding did not finish within {TRACK_SECONDS:.0f} seconds" if busy else None
+        case tuple():
+            return Heard._make(outcome)
+        case CrashError():
+            return "The decoder crashed on this file"
+        case PermissionError():
+            return "There is no permission to read this file"
+        case OSError():
+            return None
+        case SidecutError():
+            return str(outcome)
+    return f"The analysis failed ({outcome})"
+
+
+class _Reach:
+    """Gives up on a music folder that has stopped answering, instead of waiting on each of its tracks."""
+
+    def __init__(self, library: Library) -> None:
+        self.lost: list[str] = []
+        self._misses = {os.path.join(os.fsdecode(root), ""): 0 for root in files.roots(library).values()}
+
+    def worth_trying(self, paths: Iterable[str]) -> Iterator[str]:
+        for path in paths:
+            if any(misses >= _PATIENCE and path.startswith(root) for root, misses in self._misses.items()):
+                self.lost.append(path)
+            else:
+                yield path
+
+    def note(self, path: str, outcome: object) -> None:
+        # A file that is simply gone costs no wait, and says nothing of the others.
+        stalled = _verdict(outcome) is None and not isinstance(outcome, FileNotFoundError)
+        for root in filter(path.startswith, self._misses):
+            self._misses[root] = self._misses[root] + 1 if stalled else 0
+
+
+def _filter_banks() -> Arrays:
+    """The banks, kept in the user's cache because loading librosa costs as much as analysing an album."""
+    cached = platformdirs.user_cache_path("Sidecut", appauthor=False) / f"banks-{analysis.VERSION}.npz"
+    with suppress(OSError, ValueError, EOFError, BadZipFile), np.load(cached, allow_pickle=False) as stored:
+        return dict(stored)
+    made = banks.make_banks()
+    with suppress(OSError), replacing(cached) as file:
+        np.savez(file, allow_pickle=False, **made)
+    return made

@@ -1,0 +1,46 @@
+"""Noticing changes in the music folders while the app runs."""
+
+import os
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from watchdog import events
+from watchdog.observers import Observer
+
+from sidecut.scan.walk import is_audio, is_playlist
+
+_QUIET_SECONDS = 2.0  # a rip or a download is many events: wait until they stop
+_CHANGES: list[type[events.FileSystemEvent]] = [
+    *(events.FileCreatedEvent, events.FileDeletedEvent, events.FileModifiedEvent, events.FileMovedEvent),
+    *(events.DirCreatedEvent, events.DirDeletedEvent, events.DirMovedEvent),
+]
+
+
+class Watch(events.FileSystemEventHandler):
+    def __init__(self, changed: Callable[[], None]) -> None:
+        self._changed = changed
+        self._stirred = threading.Event()
+        self._folders: list[str] = []
+        self._observer = Observer()
+        self._observer.start()
+        threading.Thread(target=self._wait_for_quiet, daemon=True).start()
+
+    def follow(self, folders: Sequence[str]) -> None:
+        if (reachable := [folder for folder in folders if os.path.isdir(folder)]) != self._folders:
+            self._folders = reachable
+            self._observer.unschedule_all()
+            for folder in reachable:
+                with suppress(OSError):  # the system's limit on watches; the regular rescan still comes
+                    self._observer.schedule(self, folder, recursive=True, event_filter=_CHANGES)
+
+    def on_any_event(self, event: events.FileSystemEvent) -> None:
+        paths = map(os.fsencode, (event.src_path, event.dest_path))
+        if event.is_directory or any(is_audio(path) or is_playlist(path) for path in paths):
+            self._stirred.set()
+
+    def _wait_for_quiet(self) -> None:
+        while self._stirred.wait():
+            while self._stirred.wait(_QUIET_SECONDS):
+                self._stirred.clear()
+            self._changed()
