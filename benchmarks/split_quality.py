@@ -17,6 +17,7 @@ import numpy as np
 import soundfile
 
 from benchmarks.real_libraries import RealLibrary, load_all
+from benchmarks.suggestion_quality import with_word_vectors
 from sidecut.errors import SidecutError
 from sidecut.sound import analysis, banks, model
 from sidecut.taste.songs import DESCRIPTORS, Collection, Rows, Song
@@ -187,7 +188,7 @@ def main() -> None:
     args = parser.parse_args()
     if args.task in tasks:
         results = []
-        for library in load_all(args.paths[0]):
+        for library in map(with_word_vectors, load_all(args.paths[0])):
             results.append(means(tasks[args.task](SongSpace(library.collection), library.playlists)))
             print(library.name, results[-1], flush=True)
         print("mean", means(iter(results)))

@@ -69,8 +69,8 @@ def varied(space: SongSpace, rows: Rows, scores: Floats, *, count: int) -> Rows:
 def path(space: SongSpace, start: int, end: int, *, allowed: NDArray[np.bool_], length: int) -> Rows:
     """Up to `length` songs from `start` to `end`, in steps that are as small and even as may be.
 
-    The route is the shortest by a high power of distance, so that many short steps beat one leap. Songs are then
-    taken out where they are missed least, or put in where they help most.
+    The route is the shortest by a high power of distance, so that many short steps beat one leap. Songs
+    are then taken out where they are missed least, or put in where they help most.
     """
     if start == end:
         return np.array([start], np.intp)
@@ -78,8 +78,8 @@ def path(space: SongSpace, start: int, end: int, *, allowed: NDArray[np.bool_], 
     points = embedding.points(space)[rows]
     artists = space.artists.firsts[rows]
     again = (artists[:, None] == artists) & (artists >= 0)
-    # The floor keeps a route from dawdling among songs that are all but the same.
-    costs = (np.sqrt((2 - 2 * points @ points.T).clip(0.1)) + 0.4 * again) ** 6
+    # The price of a step, however small, keeps a route from dawdling among songs that are all but the same.
+    costs = (np.sqrt((2 - 2 * points @ points.T).clip(0)) + 0.1 + 0.4 * again) ** 6
     towards_end = dijkstra(costs, indices=1, return_predecessors=True)[1]
     route = [0]
     while route[-1] != 1:

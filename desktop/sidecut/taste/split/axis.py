@@ -64,7 +64,7 @@ def following_pins(scores: Reals, alike: Callable[[Rows], Floats]) -> Callable[[
         near /= near[indices].diagonal().mean() or 1
         # A song dragged from deep inside a side is likely an exception, and must not bring the side along.
         depths = (-sides * scores[indices]).clip(0)
-        noise = np.diag(_PIN_NOISE + depths**2)
+        noise = np.diag(_PIN_NOISE + depths**2 / 2)
         wanted = (1 - sides * scores[indices]).clip(0) * sides
         return np.asarray(scores + near @ np.linalg.solve(near[indices] + noise, wanted))
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.linalg import eigh
 
 from sidecut.errors import SidecutError
@@ -76,7 +77,7 @@ def _spectral_line(links: Reals, landmarks: Rows) -> Reals:
     return np.asarray(links @ vector * np.sign(vector[np.abs(vector).argmax()]))
 
 
-def _is_real(links: Reals, sides: np.typing.NDArray[np.bool_]) -> bool:
+def _is_real(links: Reals, sides: NDArray[np.bool_]) -> bool:
     if min(sides.sum(), (~sides).sum()) < 2:
         return False
     within = sum(links[side][:, side].sum() / (side.sum() - 1) for side in (sides, ~sides)) / len(sides)

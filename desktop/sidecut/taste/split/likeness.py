@@ -21,10 +21,12 @@ Likeness = Callable[[Rows], Floats]
 _SOUND = 2.5
 #: The power that turns a cosine into likeness, chosen on the Emotify clips and on game soundtracks.
 _SHARPNESS = 4
+#: A playlist with this share of the list, such as the one that it was split from, tells nothing about it.
+_NEARLY_ALL = 0.9
 
 
 def together(*parts: Likeness) -> Likeness:
-    return lambda columns: np.sum([part(columns) for part in parts], axis=0)
+    return lambda columns: np.asarray(sum(part(columns) for part in parts))
 
 
 def tagged(space: SongSpace, rows: Rows) -> NDArray[np.bool_]:
@@ -38,14 +40,13 @@ def tagged(space: SongSpace, rows: Rows) -> NDArray[np.bool_]:
 def of_words(space: SongSpace, rows: Rows) -> Likeness:
     """Genre and other terms, the wording and language of the titles, and the years."""
     return _of_views(
-        (1.0, embedding.themes(space)[rows]),
-        (0.5, embedding.wording(space)[rows]),
-        (1.2, space.title_words.matrix[rows]),
-        (0.2, space.album_words.matrix[rows]),
-        (0.5, space.artist_spelling[rows]),
-        (0.15, views.scale_rows(space.habits.matrix[rows], tagged(space, rows).astype(float))),
-        (0.25, space.years[rows]),
-        (0.2, space.release_years[rows]),
+        (0.8, embedding.themes(space)[rows]),
+        (0.65, embedding.wording(space)[rows]),
+        (0.2, space.word_vectors[rows]),
+        (0.3, space.title_words.matrix[rows]),
+        (0.55, space.artist_spelling[rows]),
+        (0.25, views.scale_rows(space.habits.matrix[rows], tagged(space, rows).astype(float))),
+        (0.33, space.years[rows]),
     )
 
 
@@ -84,10 +85,12 @@ def of_playlists(space: SongSpace, playlists: Sequence[Rows]) -> Callable[[Rows]
         leanings.append((bag.matrix, views.scale_rows(held.T, 1 / (held.sum(axis=0) + 2))))
 
     def likeness(rows: Rows) -> Likeness:
-        favour = np.sum([views.dense(tokens[rows] @ leaning) for tokens, leaning in leanings], axis=0)
-        favour -= favour.sum(axis=1, keepdims=True) * sizes / sizes.sum()
+        holds = views.dense(members[:, rows].T)
+        telling = holds.mean(axis=0) < _NEARLY_ALL
+        favour = sum(views.dense(tokens[rows] @ leaning) for tokens, leaning in leanings) * telling
+        favour -= favour.sum(axis=1, keepdims=True) * sizes * telling / max(sizes @ telling, 1)
         return _of_views(
-            (0.8, views.unit_rows(members[:, rows].T)), (0.5, views.unit_rows(favour / np.sqrt(sizes)))
+            (0.8, views.unit_rows(holds * telling)), (0.25, views.unit_rows(favour / sizes**0.5))
         )
 
     return likeness

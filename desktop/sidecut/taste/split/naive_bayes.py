@@ -7,6 +7,7 @@ two songs in one playlist tend to be, so it carries over to songs that it has ne
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sidecut.taste.songs import Rows
 from sidecut.taste.split.pairs import SIDE, Reals
@@ -36,7 +37,7 @@ def fit(features: Reals, pairs: Rows) -> Callable[[Reals], Reals]:
     return score
 
 
-def _evidence(gaps: Reals, together: np.typing.NDArray[np.bool_]) -> tuple[Reals, Reals]:
+def _evidence(gaps: Reals, together: NDArray[np.bool_]) -> tuple[Reals, Reals]:
     """The edges of a histogram of one feature's gaps, and each bin's log likelihood ratio for "together"."""
     edges = np.quantile(gaps, np.arange(1, BINS) / BINS)
     bins = np.searchsorted(edges, gaps)

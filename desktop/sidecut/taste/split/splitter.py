@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from types import MappingProxyType
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sidecut.taste import naming
 from sidecut.taste.songs import Floats, Rows
@@ -53,7 +54,6 @@ class Splitter:
             cut = float(np.float32((low + high) / 2))
 
         sides = (positions >= cut).astype(np.int8)
-        sides[indices] = pinned_sides > 0
         doubtful = (_near_cut(positions - cut) | (scores == 0)) & free
         names, explanation = self._words(self.rows[sides == 0], self.rows[sides == 1])
         return Split(positions, cut, sides, doubtful, names, explanation, self.axis.real)
@@ -83,7 +83,7 @@ def _positions(scores: Reals, rows: Rows) -> Floats:
     return np.asarray(_FREE * ((1 - _SPREAD) * scaled + _SPREAD * ranks), dtype=np.float32)
 
 
-def _near_cut(offsets: Floats) -> np.typing.NDArray[np.bool_]:
+def _near_cut(offsets: Floats) -> NDArray[np.bool_]:
     near = np.zeros(len(offsets), bool)
     for side in (offsets < 0, offsets >= 0):
         if side.any():
