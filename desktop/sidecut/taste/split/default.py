@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy.linalg import eigh
 
 from sidecut.errors import SidecutError
-from sidecut.taste.songs import Rows
+from sidecut.taste.songs import Floats, Rows
 from sidecut.taste.space import SongSpace
 from sidecut.taste.split import likeness
 from sidecut.taste.split.axis import Axis, following_pins, natural_gap
@@ -47,7 +47,7 @@ def by_words(space: SongSpace, rows: Rows) -> Axis:
 
 def _axis(space: SongSpace, rows: Rows, alike: Likeness, *, traits: tuple[str, ...] = ()) -> Axis:
     landmarks = np.random.default_rng(0).permutation(rows.argsort())[:LANDMARKS]
-    links = alike(landmarks).astype(float)
+    links = alike(landmarks)
     links[landmarks, np.arange(len(landmarks))] = 0
     known = np.asarray(links.any(axis=1))
     scores, real = np.zeros(len(rows)), False
@@ -61,7 +61,7 @@ def _axis(space: SongSpace, rows: Rows, alike: Likeness, *, traits: tuple[str, .
     )
 
 
-def _spectral_line(links: Reals, landmarks: Rows) -> Reals:
+def _spectral_line(links: Floats, landmarks: Rows) -> Reals:
     """The leading eigenvector of the centred `links` (songs, landmarks), extended to all songs (Nyström).
 
     Each link is divided by the totals of both its songs. That is more than a normalised cut divides by,
@@ -69,15 +69,16 @@ def _spectral_line(links: Reals, landmarks: Rows) -> Reals:
     """
     totals = links.sum(axis=1).clip(0)
     totals += _REGULARISER * totals.mean() + 1e-9
-    links = links / totals[:, None] / totals[landmarks]
+    links = links / totals[:, None]
+    links /= totals[landmarks]
     links -= links.mean(axis=1, keepdims=True)
     links -= links[landmarks].mean(axis=0)
     links[landmarks, np.arange(len(landmarks))] = 0
     vector = eigh(links[landmarks], subset_by_index=[len(landmarks) - 1] * 2)[1][:, 0]
-    return np.asarray(links @ vector * np.sign(vector[np.abs(vector).argmax()]))
+    return np.asarray(links @ vector * np.sign(vector[np.abs(vector).argmax()]), dtype=float)
 
 
-def _is_real(links: Reals, sides: NDArray[np.bool_]) -> bool:
+def _is_real(links: Floats, sides: NDArray[np.bool_]) -> bool:
     if min(sides.sum(), (~sides).sum()) < 2:
         return False
     within = sum(links[side][:, side].sum() / (side.sum() - 1) for side in (sides, ~sides)) / len(sides)

@@ -64,7 +64,7 @@ def of_sound(space: SongSpace, rows: Rows, *, guessed: NDArray[np.bool_]) -> Lik
 
     def likeness(columns: Rows) -> Floats:
         heard = np.where(analysed[:, None] & analysed[columns], by_ear(sound, sound[columns]), usual)
-        return np.asarray(heard * (counted[:, None] & counted[columns]))
+        return np.asarray(heard * (counted[:, None] & counted[columns]), dtype=np.float32)
 
     return likeness
 
