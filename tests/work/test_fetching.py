@@ -200,7 +200,7 @@ def test_lastfm_tags_songs_and_artists_but_not_namesakes(library, services):
         ("Low", "Words"): {"quiet": 50},
         "Tool": {"mixed": 99},
     }
-    low, tool = shelve(library, Tags(title="Words", artist="Low"), Tags(title="Sober", artist="Tool"))
+    low, tool = shelve(library, Tags(title="Words", artist="Low"), Tags(title="So\0ber", artist="Tool"))
     fetch(library)
     assert terms.found(library)[low].by_source["Last.fm"] == ["quiet", "sad"]
     assert track(library, tool).terms == []

@@ -40,6 +40,9 @@ def test_nothing_to_train_on(library):
     shelve(library, Tags(), Tags(title="Only once"))
     assert not learn(library)
     assert song_vectors(library, tracks.every(library)).shape == (2, 0)
+    assert not is_stale(library)
+    shelve(library, *songs(4))
+    assert is_stale(library)
 
 
 def test_the_librarys_own_terms_are_enough(library):

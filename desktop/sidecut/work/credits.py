@@ -74,8 +74,8 @@ def _credits(artist: str, id_text: str) -> tuple[Credit, ...]:
 
 def song_key(track: Track) -> str:
     """Equal for all editions of a song; empty if its title or artist is unknown."""
-    credits = credits_of(track)
-    return f"{credits[0].key}\n{names.bare_title(track.title)}" if credits and track.title else ""
+    credits, title = credits_of(track), records.printable(track.title or "")
+    return f"{credits[0].key}\n{names.bare_title(title)}" if credits and title else ""
 
 
 def acts_in(tracks: Iterable[Track]) -> dict[str, Act]:

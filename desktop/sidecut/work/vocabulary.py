@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from sidecut.library import answers, models
+from sidecut.library import answers, models, settings
 from sidecut.library.answers import Kind
 from sidecut.library.database import Library
 from sidecut.library.tracks import Track, count, every
@@ -14,26 +14,30 @@ from sidecut.words import corpus, vectors
 
 _NAME = "words"
 _VERSION = "1"
+_FRUITLESS = "words_fruitless"  # remembers the state of the library that had too few words
 _OUTGROWN = 0.1  # the change in songs and answers, as a share, that is worth training again for
 _TEACHING = (*answers.ARTICLES, Kind.NAMESAKES, Kind.ARTIST, Kind.ARTIST_TAGS, Kind.SONG_TAGS)
 
 
 def is_stale(library: Library) -> bool:
     """Whether the library has songs but no word vectors, or has changed much since they were learnt."""
+    if not count(library) or settings.recall(library, _FRUITLESS) == _state(library):
+        return False
     model = models.serving(library, _NAME)
     if model is None or model.version != _VERSION:
-        return count(library) > 0
-    return count(library) > 0 and abs(_basis(library) - model.basis) > _OUTGROWN * model.basis
+        return True
+    return abs(_basis(library) - model.basis) > _OUTGROWN * model.basis
 
 
 def learn(library: Library) -> bool:
     """Train word vectors and put them into service. False if the library has too few words to train on."""
     with library.snapshot():
-        basis, labels = _basis(library), _labels(every(library))
+        state, basis, labels = _state(library), _basis(library), _labels(every(library))
         texts = (Article(*body).text for kind in answers.ARTICLES for body in answers.found(library, kind))
         articles = corpus.article_sentences(texts, labels)
     trained = vectors.train(corpus.song_sentences(labels), articles)
     if trained is None:
+        settings.remember(library, _FRUITLESS, state)
         return False
     with library.writing():
         model = models.stage(library, _NAME, trained.to_arrays(), version=_VERSION, basis=basis)
@@ -53,6 +57,10 @@ def song_vectors(library: Library, tracks: Sequence[Track]) -> NDArray[np.float3
 
 def _basis(library: Library) -> int:
     return count(library) + sum(answers.count(library, kind) for kind in _TEACHING)
+
+
+def _state(library: Library) -> list[int]:
+    return [library.revisions().get("tracks", 0), _basis(library)]
 
 
 def _labels(tracks: Sequence[Track]) -> corpus.Labels:
