@@ -1,8 +1,7 @@
 """How well suggestions find songs that were taken out of real playlists.
 
     python -m benchmarks.suggestion_quality playlists LIBRARIES [--method M] [--folds N]
-    python -m benchmarks.suggestion_quality calibration LIBRARIES
-    python -m benchmarks.suggestion_quality misfits LIBRARIES
+    python -m benchmarks.suggestion_quality calibration|additions|misfits|constants LIBRARIES
     python -m benchmarks.suggestion_quality sound CLIPS
 
 LIBRARIES is a folder that `real_libraries` can read. CLIPS is a folder of audio, with a table of the same
@@ -23,7 +22,7 @@ from benchmarks.sound_quality import analyse_folder
 from sidecut.sound import model
 from sidecut.taste.songs import DESCRIPTORS, Collection, Song
 from sidecut.taste.space import SongSpace
-from sidecut.taste.suggest import METHODS, Method
+from sidecut.taste.suggest import METHODS, Method, kernel, stacker
 from sidecut.taste.suggest.method import in_any, membership
 from sidecut.taste.suggest.picks import misfits, suggestions
 from sidecut.words import corpus, vectors
@@ -125,6 +124,22 @@ def intruders(library: RealLibrary, method: Method, folds: int) -> Iterator[Figu
         }
 
 
+def constants(libraries: list[RealLibrary], folds: int, *, draws: int = 10) -> None:
+    """Scale every tuned constant at random by ½ to 2, and choose a draw without each library in turn."""
+    random = np.random.default_rng(0)
+    tuned = [(kernel.WEIGHTS, list(kernel.WEIGHTS)), (vars(stacker), ["CAUTION", "OWN_SAY", "RANKING"])]
+    shipped = [(table, name, table[name]) for table, names in tuned for name in names]
+    results = []
+    for draw in range(draws):
+        for table, name, value in shipped:
+            table[name] = value * 2 ** random.uniform(-1, 1)
+        results.append([mean(list(playlists(library, METHODS["default"], folds))) for library in libraries])
+        show(f"draw {draw}", mean(results[-1]))
+    merit = np.array([[figures["ap"] + figures["top3"] for figures in row] for row in results])
+    chosen = (merit.sum(axis=1, keepdims=True) - merit).argmax(axis=0)
+    show("chosen without it", mean([results[draw][place] for place, draw in enumerate(chosen)]))
+
+
 def listen(folder: Path) -> tuple[Collection, np.ndarray, np.ndarray]:
     """The clips as untagged songs, with each one's artist and genre."""
     with folder.with_suffix(".csv").open(encoding="utf-8") as table:
@@ -193,7 +208,7 @@ def show(name: str, figures: Figures) -> None:
 def main() -> None:
     tasks = {"playlists": playlists, "calibration": calibration, "additions": additions, "misfits": intruders}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("task", choices=[*tasks, "sound"])
+    parser.add_argument("task", choices=[*tasks, "constants", "sound"])
     parser.add_argument("folder", type=Path)
     parser.add_argument("--method", choices=METHODS, default="default")
     parser.add_argument("--folds", type=int, choices=range(1, FOLDS + 1), default=FOLDS)
@@ -202,8 +217,12 @@ def main() -> None:
         for name, figures in sound(*listen(args.folder)).items():
             show(name, figures)
         return
+    libraries = [with_word_vectors(library) for library in load_all(args.folder)]
+    if args.task == "constants":
+        constants(libraries, args.folds)
+        return
     rows = []
-    for library in map(with_word_vectors, load_all(args.folder)):
+    for library in libraries:
         rows.append(mean(list(tasks[args.task](library, METHODS[args.method], args.folds))))
         show(library.name, rows[-1])
     show("mean", mean(rows))

@@ -182,4 +182,4 @@ def _album(song: Song) -> tuple[str, str]:
 def _album_tokens(album: tuple[str, str]) -> list[str]:
     """The title counts by itself too: a compilation often has no album artist to hold it together."""
     title, owner = map(names.fold, album)
-    return [] if names.is_placeholder(title) else [f"{title}\0{owner}", title]
+    return [] if names.is_placeholder(title) else [title, f"{title}\0{owner}"]

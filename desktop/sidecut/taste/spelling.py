@@ -15,7 +15,7 @@ _GUEST = re.compile(
     r"(?:\b(?:feat|ft|featuring)|[(\[](?:with|prod))\.? ([^)\]-]+)|[(\[-]([^()\[\]-]+) (?:remix|edit|dub)\b",
     re.IGNORECASE,
 )
-_BETWEEN_PEOPLE = re.compile(r",| & | x | and ")
+_BETWEEN_PEOPLE = re.compile(r", ?| & | x | and ")
 _TRIGRAM_COLUMNS = 16_381  # a prime, so that every letter of a trigram counts in its hash
 _LONGEST_TEXT = 120
 

@@ -113,10 +113,7 @@ class Default:
             if nudged := ridge.nudge(last.solved, playlists, places):
                 return replace(last, current=nudged, places=places, census=census, dismissed=dismissed)
         solved = ridge.solve(kernel_of(space), playlists, last.solved if last else None)
-        best = np.zeros(len(space), np.float32)
-        for column in solved.scores:
-            np.maximum(best, column, out=best)
-        homes = chance_of_home(space, census.is_sorted, best)
+        homes = chance_of_home(space, census.is_sorted)
         # One playlist more, which has no examples, is what `edits.NEW` finds.
         model = stacker.train(_examples(space, solved, census), playlists=len(playlists) + 1)
         return Blend(space, solved, solved, np.arange(len(playlists)), census, model, homes, dismissed)

@@ -23,7 +23,7 @@ def origins(before: Sequence[Rows], after: Sequence[Rows]) -> Rows:
         unclaimed.setdefault(members.tobytes(), []).append(place)
     found = np.array([(unclaimed.get(members.tobytes()) or [NEW]).pop() for members in after], np.intp)
     left = [place for places in unclaimed.values() for place in places]
-    for index in np.flatnonzero(found == NEW):
+    for index in np.flatnonzero(found == NEW).tolist():
         kept = [np.isin(before[place], after[index]).sum() / max(len(before[place]), 1) for place in left]
         if max(kept, default=0) > 0.5:
             found[index] = left.pop(int(np.argmax(kept)))

@@ -1,65 +1,70 @@
 """Whether an unsorted song is the kind of song that the user puts in playlists at all.
 
-Playlists teach only which of them a sorted song went to. But unsorted songs are a mixture of some that
-are like the sorted ones and some that have no home, and the two can be told apart without a single known
-negative: Elkan and Noto (2008), "Learning classifiers from only positive and unlabeled data".
+Playlists teach only which of them a sorted song went to. The unsorted songs are a mixture of some that are
+like the sorted ones and some that have no home, and that takes no known negative to estimate (learning from
+positive and unlabelled data). Where unsorted songs are rarest, all are taken to have a home; where the odds
+of being unsorted are twice that, half do.
 """
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import isotonic_regression
 from scipy.special import logit
 
 from sidecut.taste import views
 from sidecut.taste.songs import Floats
 from sidecut.taste.space import SongSpace
-from sidecut.taste.suggest import stacker
+from sidecut.taste.suggest.kernel import kernel_of
 from sidecut.taste.suggest.method import Mask, sample
 
-#: Sorted songs are not a fair sample of those with a home (this month's purchases are all unsorted), so
-#: being unlike them is never proof.
+#: Sorted songs are not a fair sample of those with a home, so being unlike them is never proof.
 _LEAST = 0.35
-#: Sorted songs above this quantile are taken to lie where every song has a home. Tuned on five libraries,
-#: so that 80% stays about true when most of their playlists are withheld.
-_SURELY = 0.75
-_EXAMPLES = 10_000
+#: Songs are counted in bands of how typical they are, cut at these quantiles of the sorted ones.
+_BANDS = (0.05, 0.15, 0.3, 0.45, 0.6, 0.75, 0.9)
+#: The more songs have no home, the more of them hide even among the most typical. This power of the
+#: share that have one was tuned on five libraries, with two thirds of their playlists withheld.
+_HIDING = 0.2
+_NEIGHBOURS = 800
+_CHUNK = 512
 
 
-def chance_of_home(space: SongSpace, is_sorted: Mask, best_scores: Floats) -> Floats:
-    """For each song, the chance that some playlist suits it. `best_scores` are held-out ridge scores."""
+def chance_of_home(space: SongSpace, is_sorted: Mask) -> Floats:
+    """For each song, the chance that some playlist suits it, were it unsorted."""
     if is_sorted.all() or not is_sorted.any():
         return np.ones(len(space), np.float32)
-    features = _features(space, is_sorted, best_scores)
-    rows = np.concatenate([sample(np.flatnonzero(side), _EXAMPLES) for side in (is_sorted, ~is_sorted)])
-    labels = is_sorted[rows, None].astype(np.float32)
-    guess, column = np.float32(logit(labels.mean())), np.zeros(labels.shape, np.intp)
-    examples = stacker.Examples(
-        features[rows], column, np.full_like(labels, guess), labels, np.ones_like(labels)
-    )
-    logits = guess + stacker.train(examples, playlists=1).correction(features, column[0])[:, 0]
-    typical = np.quantile(logits[is_sorted], _SURELY)
-    return views.dense(_LEAST + (1 - _LEAST) * np.exp(np.minimum(logits - typical, 0)))
+    artist = np.where(space.artists.firsts < 0, ~np.arange(len(space)), space.artists.firsts)  # or the song
+    _, examples, artist = np.unique(artist, return_index=True, return_inverse=True)
+    inside, outside = np.bincount(artist, is_sorted), np.bincount(artist, ~is_sorted)
+    profiles = views.unit_rows(kernel_of(space).profile[examples])
+    typical = np.log(_density(profiles, inside) / _density(profiles, outside))[artist]
+
+    cuts = np.quantile(typical[is_sorted], _BANDS)
+    band = np.unique(np.searchsorted(cuts, typical), return_inverse=True)[1]
+    songs = np.bincount(band)
+    unsorted = (np.bincount(band, ~is_sorted) + 0.5) / (songs + 1)
+    rates = isotonic_regression(unsorted, weights=songs, increasing=False)
+    lowest = rates.x[-1]
+    # One standard error up, because the lowest of several rates is partly luck.
+    pure = logit(lowest) + 1 / np.sqrt(rates.weights[-1] * lowest * (1 - lowest))
+    by_kind = np.interp(typical, np.bincount(band, typical) / songs, np.exp(pure - logit(rates.x)))
+    by_artist = (np.exp(pure) * inside / (outside + 2))[artist]
+    chances = _LEAST + (1 - _LEAST) * np.minimum(np.maximum(by_kind, by_artist), 1)
+    return views.dense(chances * chances[~is_sorted].mean() ** _HIDING)
 
 
-def _features(space: SongSpace, is_sorted: Mask, best_scores: Floats) -> Floats:
-    """How much each song's neighbours lean to being sorted, by view, without the song itself.
+def _density(profiles: Floats, songs: NDArray[Any]) -> Floats:
+    """How thickly some songs lie around each artist, given how many of them each artist has.
 
-    Artist and album are left out, or nothing by a newly found artist would ever have a home.
+    An artist's own do not count, or nothing by a newly found artist would ever have a home.
     """
-    marks = is_sorted.astype(np.float32)
-    base = marks.mean()
-    found = [3 * best_scores]
-    for view in (
-        space.terms.matrix,
-        space.term_words.matrix,
-        space.years,
-        space.dated_terms,
-    ):
-        own = views.squared_norms(view)
-        inside, outside = (np.maximum(view @ (side @ view) - own * side, 0) for side in (marks, 1 - marks))
-        found.append(np.log((inside / base + 4) / (outside / (1 - base) + 4)))
-    for view in (space.artist_style, space.artist_spelling, space.sound, space.descriptors):
-        own = views.squared_norms(view)
-        inside, outside = (
-            (view @ (side @ view) - own * side) / (side.sum() - side + 2) for side in (marks, 1 - marks)
-        )
-        found.append(4 * (inside - outside))
-    return np.stack(found, axis=1, dtype=np.float32)[:, None]
+    neighbours = sample(np.flatnonzero(songs), _NEIGHBOURS)
+    points, weights = profiles[neighbours], views.dense(songs[neighbours] / songs[neighbours].sum())
+    density = np.zeros(len(profiles), np.float32)
+    for start in range(0, len(profiles), _CHUNK):
+        nearness = np.maximum(profiles[start : start + _CHUNK] @ points.T, 0)
+        own = np.flatnonzero((start <= neighbours) & (neighbours < start + _CHUNK))
+        nearness[neighbours[own] - start, own] = 0
+        density[start : start + _CHUNK] = np.square(np.square(nearness)) @ weights
+    return views.dense(density + 0.05 * density.mean() + 1e-9)  # far from everyone, the two densities agree

@@ -12,7 +12,7 @@ from sidecut.taste.suggest.method import sample
 from sidecut.taste.views import Matrix
 
 #: Each view's variance, where a label's noise has 1. Rounded from a fit of the leave-one-out error on five
-#: people's libraries; those of sound were tried on 200 clips. docs/suggestions.md shows how little they matter.
+#: people's libraries; those of sound were tried on 200 clips. See docs/suggestions.md.
 WEIGHTS = {
     # names
     "artist": 0.05,
@@ -72,13 +72,13 @@ class Kernel:
         return total
 
     def combined(self, rows: Rows, weights: Floats) -> Floats:
-        """The linear terms of `between(every song, rows) @ weights`, which take one pass however many rows."""
+        """The linear terms of `between(every song, rows) @ weights`, in one pass however many rows."""
         return views.dense(sum(view @ (weights @ view[rows]) for view in (self.names, self.traits)))
 
     def likeness(self, rows: Rows, columns: Rows) -> Floats:
         """`between`, scaled to 1 for the same song and about 0 for unrelated ones."""
         cosines = self.between(rows, columns) / self._lengths(rows)[:, None] / self._lengths(columns)
-        return (cosines - self.usual) / max(1 - self.usual, 0.01)
+        return views.dense((cosines - self.usual) / max(1 - self.usual, 0.01))
 
     def _lengths(self, rows: Rows) -> Floats:
         parts = (self.names, self.traits, self.era, self.style, self.profile)

@@ -19,7 +19,7 @@ from sidecut.taste.suggest.method import Mask, in_any, membership, sample
 #: Bounds on the songs that an area learns from: by the cost of solving it, and by the number of kernel
 #: values that scoring the whole library takes.
 LARGEST_AREA = 3000
-KERNEL_VALUES = 100_000_000
+KERNEL_VALUES = 70_000_000
 #: A song in no playlist may belong in any, so it is a weak counter-example at most. A few of them give
 #: a lone playlist something to stand out from; each weighs this much of a sorted song.
 BACKGROUND_WEIGHT = 0.1

@@ -66,7 +66,7 @@ def train(examples: Examples, *, playlists: int) -> Stacker:
     inner[:] = random.normal(0, count**-0.5, len(inner))
     for step in range(_STEPS if songs * slots else 0):
         batch = random.choice(songs, min(songs, _PAIRS_A_STEP // slots), replace=False)
-        slope = _slope(model, examples, batch) + CAUTION / songs * values
+        slope = gradient(model, examples, batch) + CAUTION / songs * values
         mean += 0.1 * (slope - mean)
         square += 0.01 * (slope**2 - square)
         spread = np.sqrt(square / (1 - 0.99 ** (step + 1))) + 1e-8
@@ -74,7 +74,7 @@ def train(examples: Examples, *, playlists: int) -> Stacker:
     return model
 
 
-def _slope(model: Stacker, examples: Examples, batch: Rows) -> Floats:
+def gradient(model: Stacker, examples: Examples, batch: Rows) -> Floats:
     """The gradient of the mean loss of some songs, in the order of `Stacker`'s fields.
 
     The loss is cross-entropy, less the log of the share of a song's probability that its playlists get.

@@ -1,0 +1,108 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy import sparse
+
+from sidecut.taste import spelling, views
+from sidecut.taste.songs import Song
+from sidecut.taste.space import SongSpace
+from tests.taste.made_up import made_up, only_tags, unanalysed, untagged
+
+ROADS = Song("Roads", ("Portishead",), "Dummy", duration=305.0)
+
+
+@pytest.mark.parametrize("strip", [lambda collection: collection, untagged, unanalysed])
+def test_songs_of_one_scene_are_alike_by_whatever_is_known(strip):
+    library = made_up()
+    similarity = SongSpace(strip(library.collection)).similarity(np.arange(320))
+    together = library.scenes[:, None] == library.scenes
+    assert np.allclose(similarity, similarity.T, atol=1e-5)
+    assert np.allclose(similarity.diagonal(), 1, atol=1e-5)
+    assert similarity[together].mean() > similarity[~together].mean() + 0.1
+
+
+def test_sound_similarity_marks_down_hubs_and_ignores_the_unanalysed():
+    collection = unanalysed(made_up(8).collection, [2])
+    space = SongSpace(replace(collection, hubness=np.array([0.2, 0.4, *[0.1] * 6], np.float32)))
+    found = space.sound_similarity(np.array([0]), np.array([1, 2]))[0]
+    assert found == pytest.approx([collection.sound[0] @ collection.sound[1] - 0.3, 0])
+
+
+@pytest.mark.parametrize(
+    ("other", "is_copy"),
+    [
+        (replace(ROADS, title="Roads (2011 Remaster)", album="Best Of", duration=303.0), True),
+        (replace(ROADS, artists=("PORTISHEAD", "A Guest")), True),
+        (replace(ROADS, album="Roseland", duration=351.0), False),
+        (replace(ROADS, title="Roads (Live)"), False),
+        (replace(ROADS, artists=("A Cover Band",)), False),
+    ],
+)
+def test_copies(other, is_copy):
+    first, second = SongSpace(only_tags([ROADS, other])).copies
+    assert (first == second) == is_copy
+
+
+def test_the_same_audio_is_a_copy_but_the_same_lack_of_tags_is_not():
+    copies = SongSpace(
+        only_tags([Song(recording=7), replace(ROADS, recording=7), ROADS, Song(), Song()])
+    ).copies
+    assert copies[0] == copies[1] == copies[2]
+    assert len(set(copies)) == 3
+
+
+def test_movements_of_one_name_are_not_copies():
+    songs = [Song("Allegro", ("Vivaldi",), "Concertos", duration=length) for length in (180.0, 182.0, 240.0)]
+    copies = SongSpace(only_tags([*songs, replace(songs[2], album="Best Of")])).copies
+    assert len(set(copies[:3])) == 3
+    assert copies[3] == copies[2]
+
+
+def test_not_every_greatest_hits_is_one_album():
+    songs = [Song(artists=(artist,), album="Greatest Hits") for artist in ("ABBA", "ABBA", "Queen")]
+    albums = SongSpace(only_tags([*songs, Song(album="Unknown Album")])).albums.matrix
+    assert views.dense(albums @ albums.T)[0] == pytest.approx([1, 1, 0.5, 0])
+    assert albums[[3]].nnz == 0
+
+
+def test_near_years_are_alike():
+    bins = views.soft_bins(np.array([1990, 1991, 1994, np.nan]), overlap=4)
+    assert views.dense(bins @ bins.T)[0] == pytest.approx([1, 0.75, 0, 0])
+
+
+def test_a_crossed_view_multiplies_similarities():
+    left, right = (sparse.random_array((9, 6), density=0.4, rng=seed, format="csr") for seed in (0, 1))
+    both = views.crossed(left, right)
+    assert np.allclose(
+        views.dense(both @ both.T), views.dense((left @ left.T) * (right @ right.T)), atol=1e-6
+    )
+
+
+def test_leading_directions_keep_the_dot_products_of_a_view_of_low_rank():
+    random = np.random.default_rng(0)
+    view = views.dense(random.normal(size=(50, 3)) @ random.normal(size=(3, 40)))
+    reduced = views.leading(view, 8)
+    assert reduced.shape == (50, 3)
+    assert np.allclose(reduced @ reduced.T, view @ view.T, atol=1e-2)
+
+
+def test_an_untagged_song_borrows_its_artists_style():
+    songs = [
+        Song(artists=("A",), terms=("jazz",)),
+        Song(artists=("A",)),
+        Song(artists=("B",), terms=("punk",)),
+    ]
+    style = SongSpace(only_tags(songs)).artist_style
+    assert style[0] @ style[1] == pytest.approx(1)
+    assert style[2] @ style[1] < 0
+
+
+def test_guests_and_remixers_count_among_a_songs_people():
+    song = Song("Dance With Me (feat. Ann & Bo) [Cy Remix]", ("Di, Ed",))
+    assert spelling.people(song) == ("Di", "Ed", "Ann", "Bo", "Cy")
+
+
+def test_trigrams_do_not_run_from_one_song_into_the_next():
+    view = spelling.trigrams([Song("amore"), Song(), Song("Amore"), Song("愛してる")])
+    assert views.dense(view @ view.T)[0] == pytest.approx([1, 0, 1, 0])
