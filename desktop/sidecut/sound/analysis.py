@@ -11,7 +11,7 @@ from sidecut.sound.arrays import PARTS, Floats, side_by_side
 from sidecut.sound.decoding import Excerpt, excerpts
 
 #: Raised whenever the banks, the descriptors or the stored bytes change their meaning.
-VERSION = 2
+VERSION = 3
 
 _SHORTEST = 2.9  # seconds: three, less what a codec may trim
 _LOUDEST = 100.0  # times full scale; only a damaged file of floats holds more
@@ -20,12 +20,15 @@ _VIEWS = {
     "spectrum": 72,
     "ripples": 112,
     "attacks": 64,
+    "glides": 20,
     "waveform": 6,
     "chords": 18,
     "tuning": 12,
     "bass": 30,
     "partials": 40,
     "fluctuation": 60,
+    "pumping": 64,
+    "repetition": 48,
     "beat": 36,
 }
 
@@ -49,7 +52,8 @@ def analyse(path: str, banks: Mapping[str, np.ndarray]) -> Analysis:
 
 def analyse_excerpts(heard: Sequence[Excerpt], banks: Mapping[str, np.ndarray]) -> Analysis:
     if max(each.end - each.start for each in heard) < _SHORTEST:
-        raise SidecutError("The audio is too short to analyse")
+        # Only a long track has several excerpts, and then its long ones were lost.
+        raise SidecutError("The audio is too short to analyse" if len(heard) == 1 else "The audio is damaged")
     if not all(-_LOUDEST < each.samples.min() <= each.samples.max() < _LOUDEST for each in heard):
         raise SidecutError("The audio is damaged")
     quick, sharp = spectra.quick(heard), spectra.sharp(heard)

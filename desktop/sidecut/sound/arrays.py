@@ -36,6 +36,12 @@ def log_bands(size: int, step: float, low: float, high: float, count: int) -> Fl
     return bands
 
 
+@cache
+def even_bands(size: int, count: int) -> Floats:
+    """A (size, count) matrix that averages neighbouring bins in `count` equal groups."""
+    return np.repeat(np.eye(count, dtype=np.float32) / (size // count), size // count, axis=0)
+
+
 def logarithm(strengths: Floats, *, floor: float) -> Floats:
     """The natural logarithm, under which strengths well below `floor` all look alike."""
     logs: Floats = np.log(strengths + floor)

@@ -65,7 +65,9 @@ def _with_ffmpeg(source: Source) -> list[Excerpt]:
     # A download that was cut off, or a stream saved with no length.
     with source.container() as container:
         cursor = Cursor(container, _audio_stream(container), duration=stated, size=source.size)
-        next(cursor.packets(_LONGEST_MEASURED), None)
+        for time, _ in cursor.packets(0.0):
+            if time >= _LONGEST_MEASURED:
+                break
     if cursor.time >= _LONGEST_MEASURED and reached > cursor.time:
         return found
     with source.container() as container:
@@ -93,8 +95,13 @@ def _tag(stream: AudioStream) -> str:
 
 def _sample(container: InputContainer, stream: AudioStream, *, duration: float, size: int) -> list[Excerpt]:
     cursor = Cursor(container, stream, duration=duration, size=size)
-    found = (_decode(cursor, stream, span) for span in plan.spans(duration))
-    return [each for each in found if each is not None]
+    found = []
+    for span in plan.spans(duration):
+        if excerpt := _decode(cursor, stream, span):
+            found.append(excerpt)
+        if cursor.ended:
+            break
+    return found
 
 
 def _decode(cursor: Cursor, stream: AudioStream, span: plan.Span) -> Excerpt | None:

@@ -2,7 +2,8 @@
 
 from bisect import bisect, insort
 from collections.abc import Iterator
-from itertools import chain
+from contextlib import suppress
+from itertools import chain, dropwhile
 from typing import Any, TypeAlias
 
 import av
@@ -26,16 +27,18 @@ class Cursor:
 
     def __init__(self, container: InputContainer, stream: AudioStream, *, duration: float, size: int) -> None:
         self.time = 0.0
+        self.ended = False
         self._container = container
         self._stream = stream
         self._tick = float(stream.time_base or 0)
         self._origin = stream.start_time or 0
         self._landmarks = [(0.0, 0), (duration, size)]  # (seconds, byte offset), in order
-        self._packets = self._demux()
+        self._packets = _demux(self._container, self._stream)
 
     def packets(self, start: float) -> Iterator[tuple[float, Packet]]:
         """The packets from the one that holds `start`, each with its time."""
         for packet in self._packets:
+            self.ended = not packet.size  # PyAV closes a stream with an empty packet
             time = self.time
             self.time += (packet.duration or 0) * self._tick
             if self.time > start or self.time == time:
@@ -71,25 +74,28 @@ class Cursor:
 
     def _land(self, expected: float) -> None:
         """Learn the time after a seek from the first packet, if it tells."""
-        self._packets = self._demux()
+        self._packets = _demux(self._container, self._stream)
         self.time = expected
         name = self._container.format.name
         is_flac = name in _SOUGHT_BY_BYTE and self._stream.codec_context.name == "flac"
         if is_flac:
-            next(self._packets, None)  # the rest of the frame in which the seek landed
-        if (first := next(self._packets, None)) is None or not first.size:
+            # The rest of the frame in which the seek landed comes as a packet of no duration.
+            self._packets = dropwhile(lambda each: each.size and not each.duration, self._packets)
+        if (first := next(self._packets, None)) is None:
             return
         self._packets = chain([first], self._packets)
-        if is_flac:
+        if not first.size:
+            self.time = self._landmarks[-1][0]
+        elif is_flac:
             self.time = _flac_sample(bytes(first), self._stream.codec_context.extradata or b"") * self._tick
         elif name != "aac" and first.pts is not None:  # raw AAC has no clock
             self.time = (first.pts - self._origin) * self._tick
 
-    def _demux(self) -> Iterator[Packet]:
-        try:
-            yield from self._container.demux(self._stream)
-        except av.FFmpegError:
-            return  # damage ends this run of packets, and a seek starts another
+
+def _demux(container: InputContainer, stream: AudioStream) -> Iterator[Packet]:
+    # Damage ends this run of packets, and the next seek starts another.
+    with suppress(av.FFmpegError):
+        yield from container.demux(stream)
 
 
 def _flac_sample(frame: bytes, stream_info: bytes) -> int:

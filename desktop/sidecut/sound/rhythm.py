@@ -3,8 +3,8 @@
 import numpy as np
 
 from sidecut.sound import plan
-from sidecut.sound.arrays import PARTS, Floats, cosines, log_bands, side_by_side
-from sidecut.sound.spectra import FRAME_RATE
+from sidecut.sound.arrays import PARTS, Floats, cosines, even_bands, log_bands, logarithm, side_by_side
+from sidecut.sound.spectra import FRAME_RATE, loudness_scale
 
 _FRAMES = int(plan.LONG * FRAME_RATE) - 4
 _PADDED = 512  # over twice `_FRAMES`, so that the autocorrelation does not wrap round
@@ -48,17 +48,31 @@ def describe(stretches: Floats) -> dict[str, float | None]:
 def features(stretches: Floats) -> dict[str, Floats]:
     """Views of the rhythm, (PARTS, n) each."""
     chosen = stretches[np.linspace(0, len(stretches) - 1, PARTS).round().astype(int)]
-    return {"fluctuation": _fluctuation(chosen), "beat": _beat(_onsets(chosen))}
+    bands = chosen.shape[2]
+    shapes = _centred((chosen @ cosines(bands, 48)).mT)
+    by_detail = log_bands(49, 1, 1, 32, 6)[1:].T
+    loudness = _centred((loudness_scale(chosen) @ even_bands(bands, 8)).mT)
+    return {
+        "fluctuation": logarithm(side_by_side(by_detail @ _swells(shapes, speeds=10)), floor=0.01),
+        "pumping": logarithm(side_by_side(_swells(loudness, speeds=8)), floor=1e-6),
+        "repetition": _repetition(by_detail @ _power(shapes), frames=chosen.shape[1]),
+        "beat": _beat(_onsets(chosen)),
+    }
 
 
-def _fluctuation(stretches: Floats) -> Floats:
-    """How strongly broad and fine shapes of the spectrum swell, at each speed from 0.4 to 18 Hz."""
-    _, frames, bands = stretches.shape
-    shapes = (stretches @ cosines(bands, 40)).mT
-    tapered = (shapes - shapes.mean(axis=2, keepdims=True)) * np.hanning(frames).astype(np.float32) ** 0.5
-    power = np.abs(np.fft.rfft(tapered, 256, norm="ortho")) ** 2
-    by_speed = power @ log_bands(129, FRAME_RATE / 256, 0.4, 18, 10)
-    return side_by_side(np.log(by_speed.mT @ log_bands(41, 1, 1, 32, 6)[1:] + 0.01))
+def _swells(curves: Floats, *, speeds: int) -> Floats:
+    """How strongly each curve, along the last axis, swells at speeds from 0.4 to 18 Hz."""
+    taper = np.sqrt(np.hanning(curves.shape[-1]).astype(np.float32))
+    return _power(curves * taper) @ log_bands(_PADDED // 2 + 1, FRAME_RATE / _PADDED, 0.4, 18, speeds)
+
+
+def _repetition(power: Floats, *, frames: int) -> Floats:
+    """How soon broad and fine shapes of the spectrum fade, and how exactly they return, as in a loop."""
+    sums = np.fft.irfft(power)[..., :120]
+    likeness = sums / (sums[..., :1] + 1e-5) / np.maximum(1 - np.arange(120) / frames, 0.25)
+    regained = likeness - np.minimum.accumulate(likeness, axis=2)
+    fading = likeness[..., [1, 2, 4, 8, 16]]
+    return side_by_side(fading, regained.max(axis=2), regained[..., :40].max(axis=2), regained.mean(axis=2))
 
 
 def _beat(onsets: Floats) -> Floats:
@@ -72,20 +86,26 @@ def _beat(onsets: Floats) -> Floats:
 def _onsets(stretches: Floats) -> Floats:
     """The rise in level from low to high registers, in dB about its mean: (passages, registers, frames)."""
     rise = np.maximum(stretches[:, 2:] - stretches[:, :-2], 0)
-    bands = rise.shape[2]
-    pool = np.repeat(np.eye(_REGISTERS, dtype=np.float32), bands // _REGISTERS, axis=0) * _REGISTERS / bands
-    pooled = (rise @ pool).mT
-    onsets: Floats = pooled - pooled.mean(axis=2, keepdims=True)
-    return onsets
+    return _centred((rise @ even_bands(rise.shape[2], _REGISTERS)).mT)
 
 
 def _repeats(onsets: Floats) -> Floats:
     """The autocorrelation along the last axis, interpolated. It is near 1 at the period of a steady beat."""
     frames = onsets.shape[-1]
-    power = np.abs(np.fft.rfft(onsets, _PADDED, norm="ortho")) ** 2
+    power = _power(onsets)
     power[..., : _PADDED // 100] = 0  # a swell that takes seconds is no beat
     sums = np.fft.irfft(power, _PADDED * _FINER, norm="forward")[..., : _PADDED * _FINER // 2]
     # Long lags rest on few products, so they are only partly made up for.
     overlap = np.maximum(1 - np.arange(sums.shape[-1], dtype=np.float32) / (frames * _FINER), 0.4)
     repeats: Floats = sums / (sums[..., :1] + frames * _STEADY**2) / overlap
     return repeats
+
+
+def _power(curves: Floats) -> Floats:
+    power: Floats = np.abs(np.fft.rfft(curves, _PADDED, norm="ortho")) ** 2
+    return power
+
+
+def _centred(curves: Floats) -> Floats:
+    centred: Floats = curves - curves.mean(axis=-1, keepdims=True)
+    return centred

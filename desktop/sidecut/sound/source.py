@@ -32,16 +32,22 @@ class Source:
         self._file = file
         self._trouble: OSError | None = None
         self.size = os.fstat(file.fileno()).st_size
+        # In a file that is half zeros, every seek would search on to the end.
+        self._allowance = 8 * self.size + 2**24
         # The extension breaks ties between formats. The rest of the name could pass for an address.
         self.name = "audio" + ascii(os.path.splitext(path)[1])[1:-1]
         self.tell = file.tell
 
     def read(self, size: int) -> bytes:
+        if self._trouble or self._allowance < 0:
+            return b""
         try:
-            return b"" if self._trouble else self._file.read(size)
+            data = self._file.read(size)
         except OSError as error:
             self._trouble = error
             return b""
+        self._allowance -= len(data)
+        return data
 
     def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
         try:

@@ -95,6 +95,12 @@ def decibels(power: Floats) -> Floats:
     return level
 
 
+def loudness_scale(level: Floats) -> Floats:
+    """`level` in dB on a compressed linear scale, where the leading voices outweigh the background."""
+    scaled: Floats = np.exp(level * (math.log(10) / 50))
+    return scaled
+
+
 @cache
 def _taper(samples: float) -> Floats:
     """A Hann window of about that many samples, at a size that the FFT is fast for."""

@@ -5,7 +5,16 @@ from functools import cache
 
 import numpy as np
 
-from sidecut.sound.arrays import Floats, Rows, cosines, in_parts, logarithm, side_by_side
+from sidecut.sound.arrays import (
+    Floats,
+    Rows,
+    cosines,
+    even_bands,
+    in_parts,
+    log_bands,
+    logarithm,
+    side_by_side,
+)
 from sidecut.sound.decoding import Excerpt
 from sidecut.sound.spectra import MEL_BANDS, WINDOW, Spectra
 
@@ -20,6 +29,7 @@ def features(spectra: Spectra, mel: Floats) -> dict[str, Floats]:
         "spectrum": mel[rows].mean(axis=1) @ cosines(MEL_BANDS, 72),
         "ripples": _ripples(mel, rows),
         "attacks": _attacks(mel, rows),
+        "glides": _glides(mel, rows),
     }
 
 
@@ -68,9 +78,19 @@ def _gabor_filters() -> Floats:
     return np.stack(filters, axis=1).astype(np.complex64).view(np.float32)
 
 
+def _glides(mel: Floats, rows: Rows) -> Floats:
+    """How far change is partials sliding up or down, as in a voice or a vibrato, in five registers."""
+    registers = log_bands(MEL_BANDS, 1, 20, 80, 5)
+    change, slope = mel[rows + 1] - mel[rows - 1], np.gradient(mel[rows], axis=2)
+    shared, sloping = (change * slope) @ registers, (slope * slope) @ registers + 1
+    sliding = shared / np.sqrt(((change * change) @ registers + 1) * sloping)
+    strengths = (np.abs(sliding).mean(axis=1), np.abs(shared / sloping).mean(axis=1), sliding.std(axis=1))
+    return side_by_side(logarithm(side_by_side(*strengths), floor=0.01), sliding.mean(axis=1))
+
+
 def _attacks(mel: Floats, rows: Rows) -> Floats:
     """For each band, how much its level moves, how lopsidedly, and how far it joins in the onsets."""
-    bands = mel @ np.repeat(np.eye(MEL_BANDS // 6, dtype=np.float32) / 6, 6, axis=0)
+    bands = mel @ even_bands(MEL_BANDS, 16)
     change = bands[rows + 1] - bands[rows - 1]
     spread = change.std(axis=1, keepdims=True) + 0.1
     scaled = change / spread

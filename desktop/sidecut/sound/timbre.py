@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from sidecut.sound.arrays import Floats, cosines, in_parts
-from sidecut.sound.spectra import MEL_BANDS, Spectra
+from sidecut.sound.spectra import MEL_BANDS, Spectra, loudness_scale
 
 COEFFICIENTS = 30
-_MOST_FRAMES = 576
+_MOST_FRAMES = 560
 # dB for each step of a byte. The first coefficients, level and tilt, range the widest.
 _STEPS = np.maximum(4 / np.arange(1, COEFFICIENTS + 1) ** 0.7, 0.6).astype(np.float32)
 _USUAL_LEVEL = -45.0  # dB of a band, relative to the whole
@@ -52,12 +52,11 @@ def features(frames: Frames) -> dict[str, Floats]:
     """Views of the timbre, (PARTS, n) each: which shapes of the spectrum vary together."""
     rows = in_parts(np.arange(len(frames.cepstra)))
     cepstra = frames.cepstra[rows]
-    # On a scale like loudness, and not in dB, the leading voices outweigh the background.
-    loud = 10 ** (cepstra[..., :20] @ cosines(20, 20).T * (20 / MEL_BANDS) ** 0.5 / 60)
+    bands = cepstra @ cosines(COEFFICIENTS, COEFFICIENTS).T * (COEFFICIENTS / MEL_BANDS) ** 0.5
     return {
         "colours": _log_covariance(cepstra, floor=1.0),
         "changes": _log_covariance(frames.deltas[rows][..., :20], floor=1.0),
-        "voices": _log_covariance(loud, floor=1e-4),
+        "voices": _log_covariance(loudness_scale(bands), floor=3e-3),
     }
 
 
