@@ -7,6 +7,7 @@ import pytest
 from sidecut.taste.songs import Song
 from sidecut.taste.space import SongSpace
 from sidecut.taste.suggest import METHODS
+from sidecut.taste.suggest.method import SHORTLIST
 from sidecut.taste.suggest.picks import misfits, suggestions
 from tests.taste.made_up import made_up, only_tags, untagged
 
@@ -51,6 +52,16 @@ def test_one_artist_floods_only_a_playlist_that_is_like_that(members, most):
     allowed = (np.arange(80) < 40) | (np.arange(80) >= 73)
     picks = suggest(SongSpace(only_tags(songs)), [np.array(members)], allowed=allowed)
     assert sum(pick.row < 40 for pick in picks) == most
+
+
+def test_an_artist_who_fills_the_shortlist_does_not_shorten_the_list():
+    collection = made_up(SHORTLIST + 200).collection
+    songs = [Song(str(n), ("Bach" if n < SHORTLIST + 100 else f"pupil{n}",)) for n in range(SHORTLIST + 200)]
+    space, playlists = SongSpace(replace(collection, songs=songs)), [np.array([len(songs) - 1])]
+    falling = np.linspace(0.9, 0.1, len(songs), dtype=np.float32)[:, None]
+    fitted = replace(METHODS["centroid"].fit(space, playlists), chances=falling)
+    picks = suggestions(space, fitted, playlists, 0, allowed=np.ones(len(songs), bool), count=10)
+    assert [pick.row for pick in picks] == [0, 1, 2, *range(SHORTLIST + 100, SHORTLIST + 107)]
 
 
 def test_no_page_of_a_long_list_is_flooded_by_an_album():

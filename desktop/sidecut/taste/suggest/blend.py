@@ -31,7 +31,7 @@ from sidecut.taste.suggest.method import (
 from sidecut.taste.suggest.ridge import Ridge
 from sidecut.taste.suggest.stacker import Stacker
 
-_PAIRS_AT_ONCE = 100_000
+_PAIRS_AT_ONCE = 60_000
 _TRAINING_PAIRS = 500_000
 #: A song is trained on against its likeliest playlists, and a few of the others stand in for them all.
 _LIKELY_PLAYLISTS = 24
@@ -66,11 +66,12 @@ class Blend:
         return found
 
     def shortlist(self, index: int, candidates: Rows) -> tuple[Rows, Floats]:
-        rows = np.sort(candidates[highest(self.current.scores[index][candidates])])
+        company = _company(self.current, index)
+        rows = np.sort(candidates[highest((self.current.scores[index] * company)[candidates])])
         column = slice(index, index + 1)
         evidence = Evidence(self.space, self.current.playlists[column], self.census)
         chances = self._chances(evidence, rows, column)[:, 0]
-        odds = chances * _company(self.current, index, rows)
+        odds = chances * company[rows]
         return rows, odds / np.maximum(odds + 1 - chances, 1e-9)
 
     def likeness(self, rows: Rows, columns: Rows) -> Floats:
@@ -119,8 +120,8 @@ class Default:
         return Blend(space, solved, solved, np.arange(len(playlists)), census, model, homes, dismissed)
 
 
-def _company(scored: Ridge, index: int, rows: Rows) -> Floats:
-    """What the playlists that songs are in already say for one more: a factor on the odds, 1 if in none.
+def _company(scored: Ridge, index: int) -> Floats:
+    """What the playlists that each song is in already say for one more: a factor on the odds, 1 if in none.
 
     It is how many songs those playlists share with this one, against how many their content predicts.
     """
@@ -128,7 +129,7 @@ def _company(scored: Ridge, index: int, rows: Rows) -> Floats:
     shared = members @ views.dense(in_any([scored.playlists[index]], len(scored.areas)))
     expected = members @ np.clip(scored.scores[index], 0, 1)
     lifts = np.log((shared + _PRIOR_OVERLAP) / (expected + _PRIOR_OVERLAP))
-    return views.dense(np.exp((lifts @ members)[rows]))
+    return views.dense(np.exp(np.clip(lifts @ members, -10, 10)))
 
 
 def _guess(scores: Floats) -> Floats:

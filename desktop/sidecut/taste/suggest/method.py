@@ -14,7 +14,7 @@ from sidecut.taste.views import Matrix
 Mask = NDArray[np.bool_]
 
 #: How many of a playlist's best candidates are ranked. The variety rules choose among these.
-SHORTLIST = 2000
+SHORTLIST = 1000
 #: A dismissal divides the odds of a song just like it by one plus this.
 _DISMISSAL = 4.0
 #: Of a playlist's dismissals, a sample of this size teaches; every one of them is still never offered.
@@ -79,9 +79,11 @@ def in_any(playlists: Sequence[Rows], songs: int) -> Mask:
     return found
 
 
-def highest(scores: Floats, count: int = SHORTLIST) -> Rows:
-    """The places of the `count` highest scores, in any order."""
-    return np.arange(len(scores)) if len(scores) <= count else np.argpartition(-scores, count)[:count]
+def highest(scores: Floats) -> Rows:
+    """The places of the `SHORTLIST` highest scores, in any order."""
+    if len(scores) <= SHORTLIST:
+        return np.arange(len(scores))
+    return np.argpartition(-scores, SHORTLIST)[:SHORTLIST]
 
 
 def sample(rows: Rows, count: int) -> Rows:

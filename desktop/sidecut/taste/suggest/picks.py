@@ -9,7 +9,7 @@ import numpy as np
 from sidecut.taste.songs import Floats, Rows
 from sidecut.taste.space import SongSpace
 from sidecut.taste.suggest.blend import Blend, Default
-from sidecut.taste.suggest.method import Fitted, Mask, in_any, membership
+from sidecut.taste.suggest.method import SHORTLIST, Fitted, Mask, in_any, membership
 from sidecut.taste.suggest.reasons import reasons
 
 #: Of any ten suggestions or more from the top, one artist or album may have this share, or else twice the
@@ -50,10 +50,20 @@ def suggestions(
     if not len(members):
         return []
     is_there = in_any([space.copies[members]], len(space))[space.copies]
-    rows, scores = fitted.shortlist(index, np.flatnonzero(allowed & ~is_there))
-    order = np.lexsort((rows, -scores))[: np.count_nonzero(scores)]
-    order = order[np.sort(np.unique(space.copies[rows[order]], return_index=True)[1])]
-    chosen = order[_varied(space, members, rows[order], count)]
+    candidates = np.flatnonzero(allowed & ~is_there)
+    rows, scores = candidates[:0], np.zeros(0, np.float32)
+    while True:
+        more, their_scores = fitted.shortlist(index, candidates)
+        rows, scores = np.append(rows, more), np.append(scores, their_scores)
+        order = np.lexsort((rows, -scores))[: np.count_nonzero(scores)]
+        order = order[np.sort(np.unique(space.copies[rows[order]], return_index=True)[1])]
+        chosen = order[_varied(space, members, rows[order], count)]
+        if len(chosen) >= count or len(more) < SHORTLIST:
+            break
+        # A prolific artist can fill a whole shortlist, so look further without those who have enough.
+        artists, songs = np.unique(space.artists.firsts[rows], return_counts=True)
+        enough = np.isin(space.artists.firsts[candidates], artists[(songs >= count) & (artists >= 0)])
+        candidates = np.setdiff1d(candidates[~enough], more, assume_unique=True)
     whys = reasons(space, fitted, members, rows[chosen])
     return [Pick(int(rows[at]), float(scores[at]), why) for at, why in zip(chosen, whys, strict=True)]
 
