@@ -62,10 +62,10 @@ def prepare(library: Library, paths: Iterable[Path], matcher: Matcher | None = N
         for listed in contents.playlists:
             key = listed.key or f"{listed.folder}/{listed.name}"
             seen[key] += 1
-            entries = [Entry(match(reference).track_id, reference) for reference in listed.references]
+            entries = [Entry(match(reference), reference) for reference in listed.references]
             prepared.arrivals.append(Arrival(path, f"{key}#{seen[key]}", listed, entries))
         for reference, history in contents.histories:
-            if track_id := match(reference._replace(base=str(path.parent))).track_id:
+            if track_id := match(reference._replace(base=str(path.parent))):
                 prepared.histories[track_id] = history
     return prepared
 
@@ -102,7 +102,7 @@ def match_late_arrivals(library: Library) -> None:
         matcher = Matcher(tracks.every(library))
         for playlist_id in waiting:
             unmatched = {e.reference for e in playlists.entries(library, playlist_id) if not e.track_id}
-            found = {each: id_ for each in unmatched if each and (id_ := matcher.match(each).track_id)}
+            found = {each: id_ for each in unmatched if each and (id_ := matcher.match(each))}
             if found:
                 with editing(library, "Match") as edit:
                     playlists.resolve(edit, playlist_id, found)

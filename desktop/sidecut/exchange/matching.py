@@ -10,7 +10,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import takewhile
-from typing import NamedTuple
 from urllib.parse import unquote
 
 from rapidfuzz import fuzz
@@ -29,11 +28,6 @@ _SAME_LENGTH = 5.0  # seconds; rips, streams and rounded #EXTINF lines differ by
 _SAME_NAME = 90  # of 100, by edit distance
 
 
-class Match(NamedTuple):
-    track_id: int | None
-    candidates: tuple[int, ...] = ()  # if there is no match: what the user might pick
-
-
 def is_address(location: str) -> bool:
     return _ADDRESS.match(location) is not None
 
@@ -43,22 +37,19 @@ class Matcher:
         self._tracks = tracks
         self._by_path = {track.path: track.id for track in tracks}
 
-    def match(self, reference: Reference) -> Match:
+    def match(self, reference: Reference) -> int | None:
         paths = _spellings(reference)
         for path in paths:
             if track_id := self._by_path.get(path):
-                return Match(track_id)
+                return track_id
         by_path = next(filter(None, (self._by_ending(path, reference) for path in paths)), [])
         if len(by_path) == 1:
-            return Match(by_path[0].id)
-        named = self._by_name(reference, paths)
-        fitting = [track for track in named if not _other_length(track, reference)]
+            return by_path[0].id
+        fitting = [track for track in self._by_name(reference, paths) if not _other_length(track, reference)]
         if by_path:
             fitting = [track for track in by_path if track in fitting] or by_path
         fitting = _best(fitting, lambda track: _detail(track, reference))
-        if len(fitting) == 1:
-            return Match(fitting[0].id)
-        return Match(None, tuple(track.id for track in fitting or named))
+        return fitting[0].id if len(fitting) == 1 else None
 
     def _by_ending(self, path: str, reference: Reference) -> list[Track]:
         """The tracks that share the longest ending with `path`."""

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, BinaryIO
 
 import mutagen
@@ -17,13 +18,15 @@ RawTags = dict[str, list[str]]
 
 def read(file: BinaryIO, path: str) -> tuple[float, RawTags]:
     """Ask mutagen, and FFmpeg where mutagen is not enough. Raises `SidecutError` if both fail."""
+    audio = None
     tags: RawTags = {}
-    try:
+    with suppress(Exception):  # on some valid files mutagen raises bare built-in errors
         audio = mutagen.File(file)
-        for key, value in _pairs(audio.tags) if audio is not None and audio.tags else ():
+    with suppress(Exception):
+        file.seek(0)
+        # A download that was cut off may have its ID3 tag and nothing more.
+        for key, value in _pairs(ID3(file) if audio is None else audio.tags or ()):
             tags.setdefault(key.lower(), []).append(value)
-    except Exception:  # on some valid files mutagen raises bare built-in errors
-        audio = None
     length = 0.0 if audio is None else max(float(audio.info.length), 0.0)
     # mutagen reads no RIFF INFO or AIFF text chunks, and misjudges the length of compressed WAV.
     chunked = isinstance(audio, WAVE) or (not tags and path.lower().endswith((".aif", ".aiff", ".aifc")))
@@ -31,7 +34,7 @@ def read(file: BinaryIO, path: str) -> tuple[float, RawTags]:
         return length, tags
     if probed := _probe(path):
         return probed[0] or length, probed[1] | tags
-    if audio is None:
+    if audio is None and not tags:
         raise SidecutError("The file is damaged, or is not audio in a known format")
     return length, tags
 
@@ -63,7 +66,7 @@ def _probe(path: str) -> tuple[float, RawTags] | None:
 
     try:
         with opened(path) as source, source.container() as container:
-            if not container.streams.audio:
+            if not any(stream.codec_context and stream.rate for stream in container.streams.audio):
                 return None
             still = av.stream.Disposition.attached_pic
             if any(not stream.disposition & still for stream in container.streams.video):

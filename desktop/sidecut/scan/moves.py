@@ -36,9 +36,7 @@ class LooseTracks:
     def claim_in_place(self, track_id: int, row: Row) -> Claim | None:
         """The claim of a changed file on its own track, if only its tags have changed."""
         was = self._free.get(track_id)
-        if was and (
-            _holds_audio_of(row, was) or (_as_long(row, was) and not snippets.telling_pieces(was.snippet))
-        ):
+        if was and (_holds_audio_of(row, was) or (_as_long(row, was) and not was.snippet)):
             return self._take(track_id, same_audio=True)
         return None
 

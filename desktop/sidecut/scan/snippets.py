@@ -5,6 +5,8 @@ they are: in place if the tags come after the audio, or shifted by the change in
 """
 
 import os
+from collections.abc import Iterator
+from itertools import islice
 from typing import BinaryIO
 
 _PIECE = 24
@@ -14,13 +16,14 @@ _LEAST_VARIETY = 12  # distinct bytes in a piece; padding and silence say nothin
 
 
 def take(file: BinaryIO, size: int) -> bytes:
+    """The snippet, which is empty if the file has only silence or padding there."""
     file.seek(_offset(size))
-    return file.read(_PIECE * _PIECES)
+    return b"".join(islice(_telling_pieces(file.read(_SLACK // 4)), _PIECES))
 
 
-def telling_pieces(snippet: bytes) -> list[bytes]:
+def _telling_pieces(snippet: bytes) -> Iterator[bytes]:
     pieces = (snippet[start : start + _PIECE] for start in range(0, len(snippet), _PIECE))
-    return [piece for piece in pieces if len(set(piece)) >= _LEAST_VARIETY]
+    return (piece for piece in pieces if len(set(piece)) >= _LEAST_VARIETY)
 
 
 def is_in(path: bytes, snippet: bytes, *, size: int) -> bool:
@@ -30,7 +33,7 @@ def is_in(path: bytes, snippet: bytes, *, size: int) -> bool:
             for shift in (0, os.fstat(file.fileno()).st_size - size):
                 file.seek(max(0, _offset(size) + shift - _SLACK))
                 around = file.read(2 * _SLACK)
-                if any(piece in around for piece in telling_pieces(snippet)):
+                if any(piece in around for piece in _telling_pieces(snippet)):
                     return True
     except OSError:
         pass

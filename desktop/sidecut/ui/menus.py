@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QMenuBar
 
 from sidecut import __version__
 from sidecut.library import files, playlists
@@ -44,13 +44,13 @@ class Menus:
         self._menu_playlist: int | None = None  # the one under a context menu
         self.selection = Selection(self._session)
         bar = window.menuBar()
-        self._fill_file(bar.addMenu("&File"))
-        self._fill_edit(bar.addMenu("&Edit"))
-        self._fill_view(bar.addMenu("&View"))
-        self._songs = self._fill_songs(bar.addMenu("&Songs"))
-        self._playlist = self._fill_playlist(bar.addMenu("&Playlist"))
+        self._fill_file(_submenu(bar, "&File"))
+        self._fill_edit(_submenu(bar, "&Edit"))
+        self._fill_view(_submenu(bar, "&View"))
+        self._songs = self._fill_songs(_submenu(bar, "&Songs"))
+        self._playlist = self._fill_playlist(_submenu(bar, "&Playlist"))
         _fill(
-            bar.addMenu("&Help"), ("About Sidecut", lambda: ask(self._session, f"{_ABOUT}{log_path()}", {}))
+            _submenu(bar, "&Help"), ("About Sidecut", lambda: ask(self._session, f"{_ABOUT}{log_path()}", {}))
         )
         self._session.menu_wanted.connect(self._songs.popup)
         window.sidebar.playlist_menu_wanted.connect(self._pop_playlist_menu)
@@ -104,7 +104,7 @@ class Menus:
         _fill(menu, ("Evaluation Report", partial(go, "report")), None)
         _fill(menu, ("Song Details", self._window.toggle_details, "Ctrl+I"))
         _rebuilt(
-            menu.addMenu("Columns"),
+            _submenu(menu, "Columns"),
             lambda columns: self.selection.on_table(lambda t: t.header.fill_menu(columns)),
         )
 
@@ -119,8 +119,8 @@ class Menus:
             ("Previous", partial(player.skip, -1), "Ctrl+Left"),
             None,
         )
-        _rebuilt(menu.addMenu("Add to Playlist"), partial(self._list_playlists, move=False))
-        moving = _rebuilt(menu.addMenu("Move to Playlist"), partial(self._list_playlists, move=True))
+        _rebuilt(_submenu(menu, "Add to Playlist"), partial(self._list_playlists, move=False))
+        moving = _rebuilt(_submenu(menu, "Move to Playlist"), partial(self._list_playlists, move=True))
         in_playlist = _fill(
             menu,
             ("Move Up", partial(chosen.nudge, -1), "Alt+Up"),
@@ -136,7 +136,7 @@ class Menus:
             ("Split These Songs", chosen.split),
             None,
         )
-        _rebuilt(menu.addMenu("Keep Out of Suggestions"), self._list_exclusions)
+        _rebuilt(_submenu(menu, "Keep Out of Suggestions"), self._list_exclusions)
         _fill(
             menu,
             ("Show Details", partial(self._window.details.setVisible, True)),
@@ -224,6 +224,12 @@ def _fill(menu: QMenu, *items: _Item) -> list[QAction]:
         if len(item) == 3:
             actions[-1].setShortcut(QKeySequence(item[2]))
     return actions
+
+
+def _submenu(parent: QMenu | QMenuBar, title: str) -> QMenu:
+    menu = QMenu(title, parent)
+    parent.addMenu(menu)
+    return menu
 
 
 def _rebuilt(menu: QMenu, fill: Callable[[QMenu], object]) -> QMenu:

@@ -1,0 +1,62 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from sidecut.library.database import Library
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=40,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _away_from_the_users_folders(tmp_path_factory):
+    home = tmp_path_factory.mktemp("home")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in (
+            "HOME",
+            "XDG_DATA_HOME",
+            "XDG_CACHE_HOME",
+            "XDG_STATE_HOME",
+            "WIN_PD_OVERRIDE_LOCAL_APPDATA",
+        ):
+            patch.setenv(name, str(home))
+        yield
+
+
+@pytest.fixture
+def library(tmp_path):
+    with Library(tmp_path / "library.db") as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def demo_music(tmp_path_factory):
+    from sidecut.work import demo
+
+    folder = tmp_path_factory.mktemp("demo")
+    demo.write(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def demo_library(tmp_path_factory, demo_music):
+    """The path of a library of the demo, analysed and with its playlists. Copy it before changing it."""
+    from sidecut.work import analysing, learning
+    from tests.music import import_files, scan
+
+    with Library(tmp_path_factory.mktemp("analysed") / "library.db") as library:
+        scan(library, demo_music)
+        import_files(library, *sorted(demo_music.glob("*.m3u8")))
+        analysing.analyse(library)
+        learning.learn(library)
+    return library.path

@@ -1,0 +1,151 @@
+import errno
+import os
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+from mediafile import MediaFile
+
+from sidecut.errors import SidecutError
+from sidecut.exchange import exporting, styles
+from sidecut.exchange.styles import Style
+from sidecut.library import files, playlists, transfers
+from sidecut.library.database import Library
+from sidecut.library.edits import editing
+from sidecut.library.playlists import Entry, Reference
+from sidecut.work.progress import unwatched
+from tests.music import import_files, make_playlist, scan, shelve, song, stems
+
+PLAIN = Style()
+
+
+def export(library, folder, style=PLAIN, *, overwrite=False, **options):
+    plan = exporting.plan(library, [each.id for each in playlists.every(library)], folder, style, **options)
+    return exporting.write(library, plan, overwrite=overwrite, progress=unwatched)
+
+
+@pytest.fixture
+def playlist(library, tmp_path):
+    ids = shelve(
+        library, {"Å/a.mp3": {"title": "One\nTwo", "artist": "X", "duration": 61.4}}, str(tmp_path / "m")
+    )
+    return make_playlist(library, "P", ids)
+
+
+@pytest.mark.parametrize(
+    ("style", "expected"),
+    [
+        (PLAIN, "#EXTM3U\n#EXTINF:61,X - One Two\n../m/Å/a.mp3\n"),
+        (styles.preset("windows"), "\ufeff#EXTM3U\r\n#EXTINF:61,X - One Two\r\n..\\m\\Å\\a.mp3\r\n"),
+        (styles.preset("server", root="/srv/"), "#EXTM3U\n#EXTINF:61,X - One Two\n/srv/Å/a.mp3\n"),
+    ],
+)
+def test_what_is_written(library, playlist, tmp_path, style, expected):
+    (sheet,) = export(library, tmp_path / "out", style)
+    assert sheet.path.read_bytes() == expected.encode()
+
+
+hostile = st.text(
+    st.sampled_from("aAé#%+ \\:\n\r\u2028\ufeff.,*中\udce9") | st.characters(), min_size=1, max_size=8
+)
+
+
+@given(st.lists(hostile, min_size=1, max_size=4, unique=True), st.lists(hostile, min_size=1, max_size=3))
+@example(["#1", "%41", "A", " a", "c:x", "http:"], ["CON", "../up", "rock", "ROCK", "a/b", "a:b"])
+def test_export_then_import_gives_the_same_playlists(file_names, names):
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch, "music")
+        safe = (
+            name.replace("/", "-").replace("\0", "-").encode(errors="surrogateescape") for name in file_names
+        )
+        songs = {f"{os.fsdecode(name)}.mp3": {"title": name.decode(errors="replace")} for name in safe}
+        with Library(Path(scratch, "a.db")) as here, Library(Path(scratch, "b.db")) as there:
+            ids = shelve(here, songs, str(folder))
+            shelve(there, songs, str(folder))
+            lists = [
+                make_playlist(here, f"{name}_" * name.isspace() or name, ids[n:] + ids)
+                for n, name in enumerate(names)
+            ]
+            sheets = export(here, folder)
+            assert len({path.name.lower() for path in folder.iterdir()}) == len(lists)
+            for sheet, report in zip(
+                sheets, import_files(there, *(each.path for each in sheets)), strict=True
+            ):
+                assert playlists.entries(there, report.playlist.id) == playlists.entries(
+                    here, sheet.playlist.id
+                )
+
+
+def test_a_foreign_or_edited_file_is_replaced_only_on_the_users_word(library, playlist, tmp_path):
+    (sheet,) = export(library, tmp_path)
+    export(library, tmp_path, Style(crlf=True))
+    sheet.path.write_text("edited")
+    with pytest.raises(SidecutError, match="edited since"):
+        export(library, tmp_path)
+    assert sheet.path.read_text() == "edited"
+    export(library, tmp_path, overwrite=True)
+    assert sheet.path.read_text("utf-8").startswith("#EXTM3U")
+
+
+def test_a_full_disk_leaves_the_earlier_file_whole_and_still_ours(library, playlist, tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (sheet,) = export(library, tmp_path / "out")
+    before = sheet.path.read_bytes()
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        with pytest.raises(OSError, match="No space"):
+            export(library, tmp_path / "out", Style(crlf=True))
+    assert [path.read_bytes() for path in (tmp_path / "out").iterdir()] == [before]
+    assert export(library, tmp_path / "out", Style(bom=True))
+
+
+def test_what_cannot_be_written_is_reported_and_a_stream_stays(library, tmp_path):
+    ids = shelve(library, {"gone.mp3": {}})
+    files.set_state(library, ids, "missing")
+    make_playlist(
+        library, "P", [*ids, Entry(None, Reference("x.mp3")), Entry(None, Reference("http://a.example/"))]
+    )
+    (sheet,) = export(library, tmp_path)
+    assert sheet.left_out == ["gone: the file is missing", "x.mp3: not in the library"]
+    assert sheet.path.read_text().endswith("http://a.example/\n")
+
+
+def test_a_stick_gets_safe_names_mp3s_and_only_what_is_new(library, tmp_path):
+    original = song(tmp_path / "m/What?/a: b.flac", title="Jóga").read_bytes()
+    song(tmp_path / "m/c.mp3")
+    scan(library, tmp_path / "m")
+    make_playlist(library, "P", [1, 2])
+    (sheet,) = export(library, tmp_path / "stick", copy=True, as_mp3=True)
+    lines = sheet.path.read_text("utf-8").splitlines()[2::2]
+    assert lines == ["Music/c.mp3", "Music/What_/a_ b (2).mp3"]
+    converted = MediaFile(tmp_path / "stick" / lines[1])
+    assert (converted.type, converted.title, round(converted.length)) == ("mp3", "Jóga", 1)
+    assert exporting.plan(library, [1], tmp_path / "stick", PLAIN, copy=True, as_mp3=True).copies == []
+    assert (tmp_path / "m/What?/a: b.flac").read_bytes() == original
+
+
+def test_a_mirror_follows_renames_and_spares_other_files(library, playlist, tmp_path):
+    (folder := tmp_path / "mirror").mkdir()
+    (folder / "Theirs.m3u8").write_text("theirs")
+    make_playlist(library, "Theirs", [])
+    exporting.mirror(library, folder, PLAIN)
+    with editing(library, "Rename") as edit:
+        playlists.update(edit, playlist._replace(name="Q"))
+    assert exporting.mirror(library, folder, PLAIN) == [folder / "Theirs.m3u8"]
+    assert sorted(path.stem for path in folder.iterdir()) == ["Q", "Theirs"]
+    assert (folder / "Theirs.m3u8").read_text() == "theirs"
+
+
+def test_sidecuts_own_export_is_neither_offered_nor_doubled(library, tmp_path):
+    song(tmp_path / "m/a.flac")
+    scan(library, tmp_path / "m")
+    make_playlist(library, "P", [1])
+    (sheet,) = export(library, tmp_path / "m")
+    scan(library)
+    assert transfers.on_offer(library) == []
+    import_files(library, sheet.path)
+    assert (len(playlists.every(library)), stems(library, "P")) == (1, ["a"])

@@ -1,0 +1,50 @@
+import unicodedata
+
+import pytest
+
+from sidecut.exchange.matching import Matcher
+from sidecut.library import tracks
+from sidecut.library.playlists import Reference
+from tests.music import shelve
+
+SONGS = {
+    "A/One/01 Intro.flac": {"artist": "A", "title": "Intro", "album": "One", "duration": 60},
+    "B/Two/01 Intro.flac": {"artist": "B", "title": "Intro", "album": "Two", "duration": 90},
+    "C/100%25 + #1.mp3": {},
+    "C/100% + #1.mp3": {},
+    "Röyksopp/Été éternel.mp3": {},
+    "ЖУК/Песня.mp3": {},
+    "Q/Album/Fly.mp3": {"artist": "The Queens", "title": "Fly", "album": "Album", "duration": 200},
+    "Q/Best/Fly.mp3": {"artist": "The Queens", "title": "Fly", "album": "Best", "duration": 200},
+    "H/Home.mp3": {"artist": "H", "title": "Home", "duration": 100},
+    "N/Nobody - Untagged.mp3": {},
+}
+
+
+@pytest.mark.parametrize(
+    ("reference", "expected"),
+    [
+        (Reference("..\\A\\One\\01 Intro.flac", base="/music/B"), "A/One/01 Intro.flac"),
+        (Reference("D:\\Music\\B\\Two\\01 Intro.mp3"), "B/Two/01 Intro.flac"),
+        (Reference("\\\\nas\\share\\one\\01 INTRO.flac"), "A/One/01 Intro.flac"),
+        (Reference("/music/C/100%25 + #1.mp3"), "C/100%25 + #1.mp3"),
+        (Reference("file:///music/C/100%25%20+%20%231.mp3"), "C/100% + #1.mp3"),
+        (Reference("R%C3%B6yksopp/%C3%89t%C3%A9%20%C3%A9ternel.mp3", base="/x"), "Röyksopp/Été éternel.mp3"),
+        (Reference(unicodedata.normalize("NFD", "/Users/x/Été éternel.mp3")), "Röyksopp/Été éternel.mp3"),
+        (Reference("/x/Йtй йternel.mp3"), "Röyksopp/Été éternel.mp3"),
+        (Reference("/x/жук/ПЕСНЯ.MP3"), "ЖУК/Песня.mp3"),
+        (Reference("/x/7.mp3", "Intro - B"), "B/Two/01 Intro.flac"),
+        (Reference("/x/01 Intro.flac", "A - Intro"), "A/One/01 Intro.flac"),
+        (Reference("", "Fly", "Queens", "Best"), "Q/Best/Fly.mp3"),
+        (Reference("", "Untagged", "Nobody"), "N/Nobody - Untagged.mp3"),
+        (Reference("/x/Fly.mp3"), None),
+        (Reference("", "Fly", "The Queens"), None),
+        (Reference("/x/Other/01 Intro.flac"), None),
+        (Reference("/x/Home.mp3", "Someone Else - Home", duration=250), None),
+        (Reference("", "Home", "H", duration=400), None),
+        (Reference("http://radio.example/H/Home.mp3"), None),
+    ],
+)
+def test_which_track_an_entry_means(library, reference, expected):
+    names = dict(zip(shelve(library, SONGS), SONGS, strict=True))
+    assert names.get(Matcher(tracks.every(library)).match(reference)) == expected

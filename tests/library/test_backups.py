@@ -1,0 +1,49 @@
+from sidecut.library import backups, files, playlists, search, terms, tracks
+from sidecut.library.database import Library
+from sidecut.library.edits import editing
+from tests.music import make_playlist, scan, shelve, song, stems
+
+
+def test_one_playlist_comes_back_beside_todays(library):
+    ids = shelve(library, {"a.mp3": {}, "b.mp3": {}})
+    playlist = make_playlist(library, "P", ids)
+    backup = backups.take(library)
+    with editing(library, "Empty") as edit:
+        playlists.fill(edit, playlist.id, [])
+    files.forget(library, ids[1:])
+    with editing(library, "Restore") as edit:
+        backups.restore_playlist(edit, backup, "P")
+    assert (stems(library, "P"), stems(library, "P (2)")) == ([], ["a", None])
+
+
+def test_everything_comes_back_after_damage(library, tmp_path):
+    for name in "abc":
+        song(tmp_path / "music" / f"{name}.flac")
+    scan(library, tmp_path / "music")
+    make_playlist(library, "P", [3, 1])
+    with editing(library, "Term") as edit:
+        terms.correct(edit, 1, "mine", keep=True)
+    backups.keep_up(library)
+    library.close()
+    library.path.write_bytes(b"damaged" * 1000)
+    aside = backups.restore_all(library.path, backups.listed(library.path)[0])
+    with Library(library.path) as restored:
+        scan(restored)
+        assert (stems(restored, "P"), tracks.count(restored)) == (["c", "a"], 3)
+        assert search.matching(restored, "mine").tolist() == [1]
+    assert aside.read_bytes().startswith(b"damaged")
+
+
+def test_backups_are_spaced_out_and_thinned(library):
+    assert backups.keep_up(library) is None
+    assert backups.listed(library.path) == []
+    make_playlist(library, "A", [])
+    backups.keep_up(library)
+    make_playlist(library, "B", [])
+    assert backups.keep_up(library) > 0
+    (first,) = backups.listed(library.path)
+    old = first.rename(first.with_name("2020-01-01 12.00.00.000000.db"))
+    for _ in range(8):
+        backups.take(library)
+    assert len(backups.listed(library.path)) == 7
+    assert old.exists()

@@ -1,0 +1,55 @@
+import pytest
+
+from sidecut.library import search
+from sidecut.library.search import Sort
+from tests.music import shelve
+
+
+@pytest.fixture(autouse=True)
+def _songs(library):
+    shelve(
+        library,
+        {
+            "x/1.mp3": {"title": "Jóga", "artist": "Björk", "year": 1997, "genre": "Trip-Hop; Pop"},
+            "x/y/2.mp3": {"title": "東京の夜", "artist": "aiko feat. Björk", "genre": "pop"},
+            "z/3.mp3": {"title": "Don't Stop", "artist": "!!!", "year": 2004},
+        },
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("BJO", [1, 2]),
+        ("joga 1997", [1]),
+        ("trip hop", [1]),
+        ("京", [2]),
+        ("don’t", [3]),
+        ("!!!", [3]),
+        ('" OR *', []),
+    ],
+)
+def test_search_ignores_case_and_accents_and_takes_text_as_text(library, text, found):
+    assert sorted(search.matching(library, text)) == found
+
+
+@pytest.mark.parametrize(
+    ("sort", "order"),
+    [(Sort("year"), [1, 3, 2]), (Sort("year", True), [3, 1, 2]), (Sort("artist"), [3, 2, 1])],
+)
+def test_sorting_puts_blanks_last(library, sort, order):
+    ids = search.every(library)
+    assert ids[search.arrange(library, ids, sort=sort)].tolist() == order
+
+
+@pytest.mark.parametrize(
+    ("facet", "expected"),
+    [
+        ("artist", {"!!!": [3], "aiko": [2], "Björk": [1, 2]}),
+        ("genre", {"Pop": [1, 2], "Trip-Hop": [1]}),
+        ("folder", {"music": [1, 2, 3], "music/x": [1, 2], "music/x/y": [2], "music/z": [3]}),
+    ],
+)
+def test_browsing(library, facet, expected):
+    groups = search.groups(library, facet)
+    assert {label: groups.members(index).tolist() for index, label in enumerate(groups.labels)} == expected

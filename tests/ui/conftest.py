@@ -1,0 +1,26 @@
+import multiprocessing
+import shutil
+
+import pytest
+
+from sidecut.library.database import Library
+from sidecut.ui import theme
+from sidecut.ui.window import Window
+
+
+@pytest.fixture(autouse=True)
+def _no_process_outlives_the_window(qapp, qtbot):
+    theme.apply(qapp, dark=False)
+    yield
+    qtbot.waitUntil(lambda: not multiprocessing.active_children())
+
+
+@pytest.fixture
+def window(qtbot, demo_library, tmp_path):
+    """A window on a copy of the demo, with no background work running."""
+    opened = Window(Library(shutil.copy(demo_library, tmp_path / "copy.db")))
+    with qtbot.waitActive(opened):
+        opened.show()
+    yield opened
+    opened.close()
+    opened.deleteLater()

@@ -1,0 +1,236 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, QUrl
+from PySide6.QtWidgets import QApplication, QInputDialog, QLabel, QMessageBox
+
+from sidecut.errors import SidecutError
+from sidecut.library import opinions, playlists, settings, tracks
+from sidecut.library.database import Library
+from sidecut.ui.dialogs.accept import AcceptDialog
+from sidecut.ui.dialogs.order import OrderDialog
+from sidecut.ui.dialogs.settings import SettingsDialog
+from sidecut.ui.dialogs.unmatched import UnmatchedDialog
+from sidecut.ui.window import Window
+from tests.music import make_playlist, shelve, song, stems
+from tests.ui.driving import (
+    PATIENCE,
+    answer,
+    cell,
+    click,
+    command,
+    dialog,
+    drag,
+    drop,
+    place_of,
+    press,
+    titles,
+)
+
+
+@pytest.fixture
+def library(window):
+    return window.session.library
+
+
+@pytest.fixture
+def visit(qtbot, window, library):
+    def go(page, name=None):
+        window.session.go(page, name and playlists.named(library, name).id)
+        settle(qtbot, window)
+        return window.page
+
+    return go
+
+
+def settle(qtbot, window):
+    remotes = window.session.adviser, window.session.clerk
+    qtbot.waitUntil(lambda: not any(remote.errands.busy for remote in remotes), timeout=PATIENCE)
+
+
+def test_sorting_a_playlists_view_never_changes_its_order(window, library, visit):
+    before, table = stems(library, "Campfire"), visit("playlist", "Campfire").table
+    table.header.setSortIndicator(1, Qt.SortOrder.AscendingOrder)
+    assert titles(table) == sorted(titles(table))
+    drag(table, [3], table, cell(table, 0).topLeft())
+    assert stems(library, "Campfire") == before
+    first = titles(table)[0]
+    table.select([0])
+    command(window, "Remove from Playlist")
+    assert stems(library, "Campfire") == [stem for stem in before if stem[3:] != first]
+
+
+def test_the_keyboard_does_what_drags_do_and_a_double_needs_a_yes(qtbot, window, library, visit):
+    table = visit("playlist", "Campfire").table
+    first, second, *_ = titles(table)
+    table.select([0])
+    command(window, "Move Down")
+    assert titles(table)[:2] == [second, first]
+    command(window, "Copy")
+    visit("playlist", "Night Run")
+    command(window, "Paste")
+    command(window, "Paste")
+    assert titles(table).count(first) == 1
+    press(dialog(qtbot, window, QMessageBox), "Add Again")
+    assert titles(table).count(first) == 2
+    QApplication.clipboard().clear()
+
+
+def test_an_edit_that_was_not_saved_is_not_shown(qtbot, window, library, visit):
+    table = visit("playlist", "Campfire").table
+    library.read("PRAGMA query_only = ON")
+    table.select([0])
+    with pytest.raises(SidecutError, match="read-only"):
+        window.menus.selection.remove()
+    assert (len(titles(table)), window.session.undo_stack.count()) == (6, 0)
+
+
+def test_an_edit_by_a_command_shows_up(qtbot, window, library):
+    with Library(library.path) as other:
+        playlist = make_playlist(other, "From outside", [1])
+    qtbot.waitUntil(lambda: bool(window.sidebar.findItems(playlist.name, Qt.MatchFlag.MatchExactly)))
+
+
+def test_suggestions_hold_still_under_the_pointer(qtbot, window, library, visit):
+    suggestions = visit("playlist", "Campfire").suggestions
+    before = titles(suggestions)
+    suggestions.setAttribute(Qt.WidgetAttribute.WA_UnderMouse)
+    for row, key in enumerate(["dismiss", "skip", "add"]):
+        click(suggestions, cell(suggestions, row, key))
+    settle(qtbot, window)
+    assert titles(suggestions)[: len(before)] == before
+    suggestions.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
+    QApplication.sendEvent(suggestions, QEvent(QEvent.Type.Leave))
+    assert not set(titles(suggestions)) & set(before[:3])
+    assert [len(ids) for ids in opinions.dismissed(library).values()] == [1]
+    window.session.undo_stack.setIndex(0)
+    settle(qtbot, window)
+    assert set(titles(suggestions)[:2]) == {before[0], before[2]}
+
+
+def test_triage_by_key_and_accepting_the_rest_as_one_step(qtbot, window, library, visit):
+    page = visit("unsorted")
+    first, second, *_ = titles(page.table)
+    page.table.select([0])
+    qtbot.keyClick(page.table, Qt.Key.Key_1)
+    assert page.table.current().track.name == second
+    assert first not in titles(page.table)
+    press(page, "Accept All…")
+    accept = dialog(qtbot, window, AcceptDialog)
+    accept.threshold.setValue(30)
+    accept.add.click()
+    assert (titles(page.table), len(stems(library, "Campfire"))) == ([], 9)
+    window.session.undo_stack.undo()
+    assert len(titles(page.table)) == 14
+
+
+def test_a_misfit_moves_to_where_it_fits(window, library, visit):
+    kick = next(track for track in tracks.every(library) if track.name == "Grid")
+    with window.session.edit("Add") as edit:
+        playlists.insert(edit, playlists.named(library, "Campfire").id, [playlists.Entry(kick.id)])
+    page = visit("misfits")
+    page.table.select([titles(page.table).index("Grid")])
+    press(page, "Move")
+    assert [each.name for each in playlists.holding(library, [kick.id])] == ["Night Run"]
+
+
+def test_a_split_can_be_undone_step_by_step_and_survives_a_restart(qtbot, window, library, visit):
+    page = visit("split", "Overgrown")
+    left, right = page.tables
+    before = titles(left)
+    page.rearrange.click()
+    drag(left, [0, 1], right, QPoint(20, 20))
+    settle(qtbot, window)
+    assert titles(left) == before[2:]
+    window.session.undo_stack.undo()
+    settle(qtbot, window)
+    assert titles(left) == before
+    window.session.undo_stack.redo()
+    window.close()
+    again = Window(Library(library.path))
+    again.session.go("split")
+    settle(qtbot, again)
+    assert titles(again.page.tables[0]) == before[2:]
+    again.close()
+
+
+def test_a_lasso_on_the_map_makes_a_playlist(qtbot, window, library, visit):
+    canvas = visit("map").canvas
+    x, y = canvas.on_screen()[0].astype(int)
+    corners = [QPoint(x + 3 * dx, y + 3 * dy) for dx, dy in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
+    qtbot.mousePress(canvas, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier, corners[0])
+    for corner in corners[1:]:
+        qtbot.mouseMove(canvas, corner)
+    qtbot.mouseRelease(canvas, Qt.MouseButton.LeftButton, pos=corners[-1])
+    answer(qtbot, window, QInputDialog, "Lassoed")
+    caught = playlists.track_ids(playlists.entries(library, playlists.named(library, "Lassoed").id))
+    assert 1 in caught
+    assert np.abs(canvas.on_screen()[np.array(caught) - 1] - (x, y)).max() < 6
+
+
+def test_a_mix_and_a_proposal_can_be_edited_and_kept(qtbot, window, library, visit):
+    window.page.table.select([0])
+    command(window, "Make a Mix")
+    settle(qtbot, window)
+    unwanted = titles(window.page.table)[1]
+    window.page.table.select([1])
+    press(window.page, "Less")
+    settle(qtbot, window)
+    assert unwanted not in titles(window.page.table)
+    page = visit("proposed")
+    proposed = titles(page.table)
+    page.table.select([0])
+    qtbot.keyClick(page.table, Qt.Key.Key_Delete)
+    page.keep.click()
+    answer(qtbot, window, QInputDialog, "Kept")
+    assert titles(window.page.table) == proposed[1:]
+
+
+def test_ordering_is_one_undo_step(qtbot, window, library, visit):
+    before = stems(library, "Overgrown")
+    press(visit("playlist", "Overgrown"), "Order")
+    order = dialog(qtbot, window, OrderDialog)
+    settle(qtbot, window)
+    order.apply.click()
+    assert sorted(after := stems(library, "Overgrown")) == sorted(before)
+    assert after != before
+    window.session.undo_stack.undo()
+    assert stems(library, "Overgrown") == before
+
+
+def test_dropped_files_join_the_playlist_and_unmatched_entries_can_be_picked(
+    qtbot, window, library, tmp_path
+):
+    song(tmp_path / "downloads/other.flac")
+    (tmp_path / "Old.m3u").write_text("D:\\x\\07 Rust (live).mp3")
+    dropped = QMimeData()
+    dropped.setUrls(
+        list(map(QUrl.fromLocalFile, [song(tmp_path / "downloads/new.flac"), tmp_path / "Old.m3u"]))
+    )
+    drop(dropped, window.sidebar.viewport(), place_of(window, playlists.named(library, "Campfire")).center())
+    unmatched = dialog(qtbot, window, UnmatchedDialog)
+    unmatched.table.select([0])
+    press(unmatched, "Use This Song")
+    settle(qtbot, window)
+    assert (stems(library, "Old"), stems(library, "Campfire")[-1]) == (["03 Rust"], "new")
+    assert tracks.count(library) == 46
+
+
+def test_nothing_but_a_yes_turns_look_ups_on(qtbot, window, library):
+    assert "MusicBrainz" in window.banner.text
+    command(window, "Settings…")
+    press(dialog(qtbot, window, SettingsDialog), "Save")
+    assert settings.load(library).online is None
+    press(window.banner, "No")
+    assert (settings.load(library).online, window.banner.text) == (False, "")
+
+
+def test_tags_are_shown_as_text(qtbot, window, library):
+    markup = "<b>bold</b><img src=x>"
+    shelve(library, {"x.mp3": {"title": markup, "artist": markup, "genre": markup}})
+    window.session.look_for_changes()
+    window.search.setText("bold")
+    click(window.page.table, cell(window.page.table, 0))
+    window.toggle_details()
+    showing = [each for each in window.details.findChildren(QLabel) if markup in each.text()]
+    assert {each.textFormat() for each in showing} == {Qt.TextFormat.PlainText}
+    assert "<b>" not in window.page.table.currentIndex().data(Qt.ItemDataRole.ToolTipRole)
