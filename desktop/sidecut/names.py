@@ -19,7 +19,7 @@ _EDITION = re.compile(
         r"remaster(?:ed)?|feat|ft|featuring|mono|stereo|explicit|bonus track|(?:album|single|lp) version"
     )
 )
-_PUNCTUATION = re.compile(r"[\s!-/:-@\[-`{-~\u2010-\u2027\u3001-\u3003]+")
+_PUNCTUATION = re.compile(r"[\s\0-/:-@\[-`{-~\u2010-\u2027\u3001-\u3003]+")
 
 
 def fold(text: str) -> str:

@@ -36,6 +36,8 @@ def test_importing_again_brings_changes_and_keeps_edits_and_picks(library, tmp_p
         playlists.update(edit, playlist._replace(name="Mine"))
     path.write_text(f"c.mp3\n{path.read_text()}")
     import_files(library, path)
+    path.write_text("")
+    import_files(library, path)
     assert len(playlists.every(library)) == 1
     assert stems(library, "Mine") == ["c", "a", "e", None, "a"]
 

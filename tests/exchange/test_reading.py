@@ -25,10 +25,10 @@ FORMS = {
         <media src="Déjate caer.mp3"/></seq></body></smil>""".encode("utf-16"),
     "exportify.csv": """"Track URI","Track Name","Artist Name(s)","Duration (ms)"
 spotify:track:1,"Jóga - 2011 Remaster","Björk,Someone",201000
-spotify:track:2,Déjate caer,Café Tacvba,300000""".encode(),
-    "sheet.csv": "My list;;\n\nARTIST;title;Time\nBjörk;Jóga;3:20\n;;\nCafe Tacvba;Dejate Caer;5:00\n".encode(
-        "cp1252"
-    ),
+spotify:track:2,Déjate caer,Café Tacvba,"300,000"
+""".encode(),
+    "sheet.csv": """My list;;\n\nARTIST;title;Time
+Björk;Jóga;3:20\n;;\nCafe Tacvba;Dejate Caer;05:00:00\n""".encode("cp1252"),
 }
 
 

@@ -9,7 +9,7 @@ from tests.music import make_playlist, retag, scan, shelve, song
 @pytest.fixture
 def unruly(monkeypatch):
     monkeypatch.setattr(analysing, "_LISTENER", "tests.work.unruly:Listener")
-    monkeypatch.setattr(analysing, "_filter_banks", dict)
+    monkeypatch.setattr(analysing, "filter_banks", dict)
     monkeypatch.setattr(analysing, "TRACK_SECONDS", 2)
 
 

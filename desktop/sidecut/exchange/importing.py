@@ -119,6 +119,8 @@ def _store(edit: Edit, arrival: Arrival) -> Report:
             e.reference: e.track_id for e in (*theirs, *last.entries, *ours) if e.reference and e.track_id
         }
         base, ours, theirs = (playlists.resolved(each, meant) for each in (last.entries, ours, theirs))
+        if not theirs:  # what a failed export leaves, far more often than what someone meant
+            return Report(playlist, 0, [])
         playlists.fill(edit, playlist.id, merge(base, ours, _lean(theirs)))
     elif exported := _exported_from(library, path, theirs):
         return Report(exported, len(theirs), [])

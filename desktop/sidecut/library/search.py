@@ -52,7 +52,7 @@ def unsorted(library: Library) -> Ids:
 
 def matching(library: Library, text: str) -> Ids:
     """Tracks that have, among their tags and terms, a word that starts with each word of `text`."""
-    if query := " ".join(f'"{word}"*' for word in searchable(text.replace("\0", " "))):
+    if query := " ".join(f'"{word}"*' for word in searchable(text)):
         return _ids(library, "SELECT rowid AS id FROM search(?)", [query])
     sql = """SELECT id FROM tracks WHERE instr(artist_key, ?1)
              UNION ALL SELECT id FROM tracks WHERE instr(title_key, ?1)"""  # for names such as "!!!"

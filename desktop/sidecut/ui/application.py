@@ -48,14 +48,19 @@ class Application:
         return window
 
 
-def run(path: Path) -> int:
-    start_log()
+def start_qt() -> QApplication:
     sys.setswitchinterval(0.001)  # so that a thread that loads a cover never keeps a repaint waiting
     qt = QApplication(sys.argv[:1])
     qt.setApplicationName("Sidecut")
     qt.setDesktopFileName("sidecut")
-    theme.follow_system(qt)
     qt.setWindowIcon(theme.logo())
+    theme.follow_system(qt)
+    return qt
+
+
+def run(path: Path) -> int:
+    start_log()
+    qt = start_qt()
     try:
         _offer_backup_if_damaged(path)
         application = Application(path)

@@ -2,6 +2,7 @@
 
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 from string import Template
 
 import qtawesome
@@ -51,7 +52,8 @@ def apply(application: QApplication, *, dark: bool) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, QPalette.ColorRole[role], COLOURS["quiet"])
     application.setPalette(palette)
     sheet = Template((_RESOURCES / "style.qss").read_text("utf-8"))
-    application.setStyleSheet(sheet.substitute({name: colour.name() for name, colour in COLOURS.items()}))
+    shades = {name: colour.name() for name, colour in COLOURS.items()}
+    application.setStyleSheet(sheet.substitute(shades, folder=Path(str(_RESOURCES)).as_posix()))
 
 
 def follow_system(application: QApplication) -> None:

@@ -4,22 +4,17 @@ import os
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from functools import partial
 from itertools import islice
-from zipfile import BadZipFile
-
-import numpy as np
-import platformdirs
 
 from sidecut.errors import SidecutError
-from sidecut.exchange.atomic import replacing
 from sidecut.library import files, settings, sounds
 from sidecut.library.database import Library
-from sidecut.library.models import Arrays
 from sidecut.library.sounds import Heard
-from sidecut.sound import analysis, banks
+from sidecut.sound import analysis
 from sidecut.work import children
+from sidecut.work.banks import filter_banks
 from sidecut.work.children import Child, CrashError, Overdue
 from sidecut.work.progress import Progress, unwatched
 
@@ -41,7 +36,7 @@ def analyse(
         return counts
     reach = _Reach(library)
     outcomes = children.each(
-        partial(Child, _LISTENER, _filter_banks()),
+        partial(Child, _LISTENER, filter_banks()),
         "hear",
         reach.worth_trying(ids),
         workers=workers or settings.load(library).workers or children.default_workers(),
@@ -106,14 +101,3 @@ class _Reach:
         stalled = _verdict(outcome) is None and not isinstance(outcome, FileNotFoundError)
         for root in filter(path.startswith, self._misses):
             self._misses[root] = self._misses[root] + 1 if stalled else 0
-
-
-def _filter_banks() -> Arrays:
-    """The banks, kept in the user's cache because loading librosa costs as much as analysing an album."""
-    cached = platformdirs.user_cache_path("Sidecut", appauthor=False) / f"banks-{analysis.VERSION}.npz"
-    with suppress(OSError, ValueError, EOFError, BadZipFile), np.load(cached, allow_pickle=False) as stored:
-        return dict(stored)
-    made = banks.make_banks()
-    with suppress(OSError), replacing(cached) as file:
-        np.savez(file, allow_pickle=False, **made)
-    return made

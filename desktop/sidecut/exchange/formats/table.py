@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from itertools import islice
 
 from sidecut import names
@@ -18,6 +19,8 @@ _HEADINGS = {
     "seconds": ("duration", "length", "time", "duration s", "seconds"),
 }
 _HEADER_WITHIN = 30  # rows
+_THOUSANDS = re.compile(r"[,.'\s](?=\d{3}(?!\d))")
+_MISREAD_AS_HOURS = re.compile(r"\d+:\d\d:00")  # a spreadsheet saves "3:20" as "03:20:00"
 _DAY = 86_400  # a "duration" of more seconds than this is in milliseconds
 
 
@@ -29,7 +32,7 @@ def parse(text: str) -> Contents | None:
             columns = _columns(header)
             if "title" in columns and "artist" in columns:
                 songs = (_reference(row, columns) for row in rows if row != header)
-                return Contents([Listed([song for song in songs if song.title or song.location])])
+                return Contents([Listed([song for song in songs if song.label])])
     return None
 
 
@@ -44,8 +47,15 @@ def _columns(header: list[str]) -> dict[str, int]:
 
 def _reference(row: list[str], columns: dict[str, int]) -> Reference:
     cell = {column: row[index].strip() for column, index in columns.items() if index < len(row)}
-    duration = seconds(cell.get("milliseconds"), unit=0.001) or seconds(cell.get("seconds"))
     location, title, artist, album = (cell.get(key, "") for key in ("location", "title", "artist", "album"))
-    return Reference(
-        location, title, artist, album, duration / 1000 if duration and duration > _DAY else duration
-    )
+    return Reference(location, title, artist, album, _duration(cell))
+
+
+def _duration(cell: dict[str, str]) -> float | None:
+    if "milliseconds" in cell:
+        return seconds(_THOUSANDS.sub("", cell["milliseconds"]), unit=0.001)
+    text = cell.get("seconds", "")
+    if _MISREAD_AS_HOURS.fullmatch(text):
+        return None
+    duration = seconds(text)
+    return duration / 1000 if duration and duration > _DAY else duration

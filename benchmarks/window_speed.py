@@ -1,0 +1,153 @@
+"""The real window on a large library. It needs a display; xvfb-run gives one.
+
+    python -m benchmarks.window_speed FOLDER TRACKS [--audio FOLDER]
+
+Each time runs from the action to the end of the repaint, and is the worst of its kind.
+"""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+
+import psutil
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from benchmarks.large_library import from_arguments
+from benchmarks.timing import report, seconds, typical
+from sidecut.library import playlists
+from sidecut.ui import application
+from sidecut.ui.commands import library as library_commands
+from sidecut.ui.window import Window
+from tests.online.standin import stand_in
+from tests.ui.driving import drag, place_of
+
+EMPTY = """
+import os
+from PySide6.QtWidgets import QApplication, QWidget
+class Empty(QWidget):
+    def paintEvent(self, event): os._exit(0)
+qt = QApplication(); window = Empty(); window.show(); qt.exec()
+"""
+UNTIL_ROWS_ARE_DRAWN = """
+import os
+from sidecut.__main__ import main
+from sidecut.ui.songs.table import SongTable
+paint = SongTable.paintEvent
+SongTable.paintEvent = lambda table, event: (paint(table, event), table.songs.rowCount() and os._exit(0))
+main()
+"""
+
+
+def launch(path: Path) -> None:
+    def time_of(code: str) -> float:
+        return typical(lambda: subprocess.run([sys.executable, "-c", code, "--library", path], check=True), 5)
+
+    report("launch, beyond an empty window", time_of(UNTIL_ROWS_ARE_DRAWN) - time_of(EMPTY), "ms")
+
+
+def wait(until: Callable[[], bool], each: Callable[[], object] = lambda: None, *, every: int = 2) -> None:
+    loop, timer = QEventLoop(), QTimer(timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(lambda: (each(), until() and loop.quit()))
+    timer.start(every)
+    loop.exec()
+    timer.stop()
+
+
+def interact(window: Window) -> None:
+    def worst(name: str, *actions: Callable[[], object]) -> None:
+        times = [
+            seconds(lambda act=act: (act(), QApplication.processEvents(), window.repaint()))
+            for act in actions
+        ]
+        report(name, max(times), "ms")
+
+    session, table = window.session, window.page.table
+    typed = [text[:length] for text in ("ba ke", "mo 19") for length in range(len(text) + 1)]
+    worst("search keystroke", *(lambda text=text: window.search.setText(text) for text in [*typed, ""]))
+    orders = [(column, order) for column in range(table.songs.columnCount()) for order in Qt.SortOrder]
+    worst("column sort", *(lambda each=each: table.header.setSortIndicator(*each) for each in orders))
+    worst(
+        "search keystroke, sorted", *(lambda text=text: window.search.setText(text) for text in [*typed, ""])
+    )
+    worst("select all", table.selectAll, table.clearSelection)
+    target = place_of(window, playlists.named(session.library, "List 0")).center()
+    worst("drop of 1,000 songs", lambda: drag(table, range(1_000), window.sidebar, target))
+    worst("undo of that", session.undo_stack.undo)
+    worst(
+        "opening a playlist",
+        *(lambda number=number: session.go("playlist", number) for number in range(1, 20)),
+    )
+    worst("opening Unsorted, then Library", lambda: session.go("unsorted"), lambda: session.go("library"))
+    session.go("map")
+    wait(lambda: not session.adviser.errands.busy)
+    canvas = window.page.canvas
+    report(
+        "map panning", 60 / seconds(lambda: [(canvas.pan(1, 1), canvas.repaint()) for _ in range(60)]), "fps"
+    )
+    session.go("library")
+
+
+def idle(window: Window) -> None:
+    wait(lambda: window.bar.activity.is_idle)
+    processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
+    wait(lambda: True, every=2_000)
+    before = sum(sum(each.cpu_times()[:2]) for each in processes)
+    wait(lambda: True, every=5_000)
+    report(
+        "CPU in 5 idle seconds, all processes",
+        sum(sum(each.cpu_times()[:2]) for each in processes) - before,
+        "ms",
+    )
+
+
+def stalls(window: Window, folders: list[Path], *, longest: float = 90) -> None:
+    """The longest gap between turns of the event loop, by what the background was doing."""
+    gaps: dict[str, float] = defaultdict(float)
+    stages: dict[str, str] = {}
+    started = last = busy_at = time.perf_counter()
+
+    def beat() -> None:
+        nonlocal last, busy_at
+        now = time.perf_counter()
+        for stage in set(stages.values()) - {"idle"}:
+            gaps[stage], busy_at = max(gaps[stage], now - last), now
+        last = now
+
+    window.session.working.connect(lambda chore, status: stages.update({chore: status.stage}))
+    library_commands.add_music(window.session, folders)
+    wait(lambda: last - busy_at > 5 or last - started > longest, beat)
+    for stage, gap in gaps.items():
+        report(f"longest stall during {stage}", gap, "ms")
+
+
+def main() -> None:
+    original, options = from_arguments(__doc__)
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(shutil.copy(original, scratch))
+        launch(path)
+        application.start_qt()
+        window = application.Application(path).window
+        wait(lambda: window.bar.activity.is_idle)
+        interact(window)
+        idle(window)
+        with stand_in(real_time=True) as services:
+            window.session.change_settings(**asdict(services.settings))
+            stalls(window, [options.audio] if options.audio else [], longest=40)
+            window.session.change_settings(online=False)
+            report("the window's memory", psutil.Process().memory_info().rss / 2**20, "MB")
+            report("quitting", seconds(window.close), "ms")
+        print("A first scan and analysis of the same files:")
+        window = application.Application(Path(scratch, "first.db")).window
+        stalls(window, [original.parent / "music"])
+        window.close()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,88 @@
+"""The PyInstaller recipe for the self-contained app, on Linux, Windows and macOS: `launch.py bundle`."""
+
+import re
+import shutil
+import sys
+from pathlib import Path
+
+import torch
+from PyInstaller.utils.hooks import collect_submodules
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QImageReader
+
+from sidecut import __version__
+from sidecut.sound.banks import make_banks
+from sidecut.work import banks
+
+if torch.version.cuda:
+    sys.exit("This environment has the CUDA build of PyTorch. Delete .venv and run `launch.py bundle` again.")
+
+ROOT = Path(SPECPATH).parent
+RESOURCES = ROOT / "resources/sidecut_resources"
+SCRATCH = Path(workpath)
+
+# librosa only makes the filter banks, which are made here instead.
+UNUSED_MODULES = [
+    "librosa",
+    "numba",
+    "llvmlite",
+    "pandas",
+    "matplotlib",
+    "tkinter",
+    "IPython",
+    "pytest",
+    "mypy",
+]
+UNUSED_MODULES += ["hypothesis", "PySide6.QtTest", "PySide6.QtDataVisualization", "torch.utils.tensorboard"]
+UNUSED_FILES = re.compile(
+    r"torch/(include|test|share|bin/(?!torch_shm_manager)|lib/lib\w*test)|PySide6/(Qt/)?translations"
+    r"|Qt6?(Pdf|VirtualKeyboard)|libqpdf|virtualkeyboard|gensim/test|\.(pyi|pxd|pyx|h|cpp)$"
+)
+
+
+def icon(suffix):
+    reader = QImageReader(str(RESOURCES / "sidecut.svg"))
+    reader.setScaledSize(QSize(256, 256))
+    if not reader.read().save(path := str(SCRATCH / f"sidecut.{suffix}")):
+        sys.exit(f"Qt could not write {path}")
+    return path
+
+
+def used(files):
+    return [file for file in files if not UNUSED_FILES.search(file[0].replace("\\", "/"))]
+
+
+found = Analysis(
+    [str(ROOT / "desktop/sidecut/__main__.py")],
+    pathex=[str(ROOT / "desktop"), str(ROOT / "resources")],
+    # Pages, methods and the objects of child processes are loaded by name.
+    hiddenimports=[*collect_submodules("sidecut"), "sidecut_resources"],
+    datas=[
+        *((str(file), "sidecut_resources") for file in RESOURCES.glob("[!_]*")),
+        (str(banks.store(make_banks(), SCRATCH)), "sidecut_resources"),
+    ],
+    excludes=UNUSED_MODULES,
+)
+modules = PYZ(found.pure)
+picture = {"win32": "ico", "darwin": "icns"}.get(sys.platform)
+picture = picture and icon(picture)
+# Windows and macOS tell a window's program from a terminal's, so there are two. On Linux one does both.
+consoles = {"sidecut": True} if sys.platform == "linux" else {"sidecut-cli": True, "Sidecut": False}
+programs = [
+    EXE(modules, found.scripts, name=name, console=console, icon=picture, exclude_binaries=True)
+    for name, console in reversed(consoles.items())
+]
+folder = COLLECT(*programs, used(found.binaries), used(found.datas), name="Sidecut")
+shutil.copy(ROOT / "LICENSE", folder.name)
+if sys.platform == "linux":
+    for name in ("sidecut.svg", "sidecut.desktop"):
+        shutil.copy(RESOURCES / name, folder.name)
+elif sys.platform == "darwin":
+    BUNDLE(
+        folder,
+        name="Sidecut.app",
+        icon=picture,
+        version=__version__,
+        bundle_identifier="app.sidecut.Sidecut",
+        info_plist={"NSHighResolutionCapable": True, "LSBackgroundOnly": False},
+    )
