@@ -20,14 +20,7 @@ from sidecut.taste.suggest import edits, ridge, stacker
 from sidecut.taste.suggest.evidence import Census, Evidence, take_census
 from sidecut.taste.suggest.homes import chance_of_home
 from sidecut.taste.suggest.kernel import kernel_of
-from sidecut.taste.suggest.method import (
-    Fitted,
-    highest,
-    in_any,
-    membership,
-    sample,
-    without_dismissed,
-)
+from sidecut.taste.suggest.method import Fitted, highest, in_any, membership, sample, without_dismissed
 from sidecut.taste.suggest.ridge import Ridge
 from sidecut.taste.suggest.stacker import Stacker
 

@@ -13,7 +13,8 @@ from sidecut.taste.views import Matrix
 
 #: A playlist's share among like songs starts from its share of all, with the weight of this many songs.
 _PRIOR_SONGS = 0.5
-#: The first few tallied views also give their plain share, and how well they hold each playlist together.
+#: The first four tallied views also say how well they hold each playlist together. Artist and album give
+#: their plain share too; year and terms, whether the song has any.
 _WITH_SHARE = 2
 _WITH_COHESION = 4
 
@@ -89,10 +90,10 @@ class Evidence:
             here = views.dense(songs @ inside) - own * labels
             anywhere = np.maximum((songs @ total)[:, None] - own * self._census.is_sorted[rows, None], 0)
             found.append(self._lift(here, anywhere, _PRIOR_SONGS))
-            if place in (2, 3):
-                found.append(own)
             if place < _WITH_SHARE:
                 found += [3 * here / (anywhere + _PRIOR_SONGS), 1 / (1 + anywhere)]
+            elif place < _WITH_COHESION:
+                found.append(own)
         for view, inside in self._sums:
             songs = view[rows]
             here = songs @ inside - views.squared_norms(songs)[:, None] * labels
