@@ -17,6 +17,7 @@ from sidecut.taste.split.pairs import Reals
 LANDMARKS = 500  # a longer list is laid out by its likeness to this many of its songs
 
 #: Added to each song's total likeness, as a share of the mean, so that a loner is not a side by itself.
+#: On merged playlists, less favours 80/20 mixtures and more favours even ones.
 _REGULARISER = 0.4
 #: A divide is real when likeness across it is below this share of likeness within the sides.
 _REAL = 0.5
@@ -27,9 +28,8 @@ def learn(space: SongSpace, playlists: Sequence[Rows]) -> Callable[[Rows], Axis]
 
     def lay_out(rows: Rows) -> Axis:
         sound = likeness.of_sound(space, rows, guessed=likeness.tagged(space, rows))
-        return _axis(
-            space, rows, likeness.together(sound, likeness.of_words(space, rows), of_playlists(rows))
-        )
+        alike = likeness.together(sound, likeness.of_words(space, rows), of_playlists(rows))
+        return _axis(space, rows, alike)
 
     return lay_out
 
@@ -56,9 +56,8 @@ def _axis(space: SongSpace, rows: Rows, alike: Likeness, *, traits: tuple[str, .
         line = _spectral_line(links, landmarks)
         scores[known] = line[known] - natural_gap(line[known])[0]
         real = _is_real(links[landmarks], scores[landmarks] > 0)
-    return Axis(
-        following_pins(scores, likeness.together(alike, likeness.of_names(space, rows))), real, traits
-    )
+    pulled = likeness.together(alike, likeness.of_names(space, rows))
+    return Axis(following_pins(scores, pulled), real, traits)
 
 
 def _spectral_line(links: Floats, landmarks: Rows) -> Reals:

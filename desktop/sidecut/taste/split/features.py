@@ -15,15 +15,12 @@ def paper_features(collection: Collection) -> Reals:
     Plays, rating and the artist's popularity stand in for SoundCloud's three counts.
     """
     listed = [(song.plays, song.popularity, song.duration or None, song.rating) for song in collection.songs]
-    values = np.full((len(listed), 4 + len(_HEARD)), np.nan)
-    values[:, :4] = np.array(listed, dtype=float)
+    values = np.c_[np.array(listed, dtype=float), collection.descriptors[:, _HEARD]]
     values[:, :3] = np.log1p(values[:, :3].clip(0))
-    if collection.descriptors.size:
-        values[:, 4:] = collection.descriptors[:, _HEARD]
-    return standardised(values).clip(-_OUTLIER, _OUTLIER)
+    return _standardised(values).clip(-_OUTLIER, _OUTLIER)
 
 
-def standardised(values: Reals) -> Reals:
+def _standardised(values: Reals) -> Reals:
     """Each column with mean 0 and spread 1; 0 where a value is NaN or the column does not vary."""
     known = np.isfinite(values)
     count = known.sum(axis=0).clip(1)
