@@ -17,7 +17,9 @@ from sidecut.library import playlists, tracks, transfers
 from sidecut.library.database import Library
 from sidecut.library.edits import Edit, editing
 from sidecut.library.playlists import Entry, Playlist, Reference
-from sidecut.library.tracks import History
+from sidecut.library.tracks import History, Track
+
+_MOST_OF_AN_ALBUM = 0.8
 
 
 class Arrival(NamedTuple):
@@ -82,14 +84,15 @@ def offers(library: Library) -> list[Offer]:
     paths = [Path(os.fsdecode(path)) for path in transfers.on_offer(library)]
     known = {track.id: track for track in tracks.every(library)} if paths else {}
     matcher = Matcher(list(known.values()))
+    album_sizes = Counter(map(_album, known.values()))
     found, useless = [], []
     for path in paths:
         prepared = prepare(library, [path], matcher)
         songs = [known[e.track_id] for arrival in prepared.arrivals for e in arrival.entries if e.track_id]
-        albums = {song.album or os.path.dirname(song.path) for song in songs}
-        beside = all(song.album or Path(song.path).parent == path.parent for song in songs)
+        albums = set(map(_album, songs))
+        is_album = len(albums) == 1 and len(songs) >= _MOST_OF_AN_ALBUM * album_sizes[albums.pop()]
         if total := sum(len(arrival.entries) for arrival in prepared.arrivals):
-            found.append(Offer(path, total, len(songs), is_album=len(albums) == 1 and beside))
+            found.append(Offer(path, total, len(songs), is_album))
         else:
             useless.append(os.fsencode(path))
     transfers.set_answered(library, useless)
@@ -131,6 +134,12 @@ def _store(edit: Edit, arrival: Arrival) -> Report:
     transfers.record_import(edit, playlist.id, path, arrival.key, theirs)
     unmatched = [entry.reference for entry in theirs if entry.reference and not entry.track_id]
     return Report(playlist, len(theirs) - len(unmatched), unmatched)
+
+
+def _album(track: Track) -> tuple[str | None, str]:
+    """An album's title and folder. The discs of one album often have a folder each."""
+    folder = os.path.dirname(track.path)
+    return track.album, os.path.dirname(folder) if track.album and track.disc else folder
 
 
 def _lean(entries: Sequence[Entry]) -> list[Entry]:

@@ -48,9 +48,10 @@ def keep_up(library: Library) -> float | None:
     """
     saved, wait = {}, timedelta()
     for newest in listed(library.path)[:1]:
-        wait = taken(newest) + _INTERVAL - datetime.now()
         with suppress(SidecutError), Library(newest) as backup:
             saved = backup.revisions()
+        if "playlists" in saved:
+            wait = taken(newest) + _INTERVAL - datetime.now()
     now = library.revisions()
     if all(now.get(topic) == saved.get(topic) for topic in ("playlists", "opinions")):
         return None

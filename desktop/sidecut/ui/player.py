@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QUrl, Signal
+from PySide6.QtCore import QLoggingCategory, QObject, QUrl, Signal
 
 from sidecut.library import tracks
 from sidecut.library.database import Library
@@ -81,6 +81,7 @@ class Player(QObject):
             self._media.stop()
 
     def _engine(self) -> "QMediaPlayer | None":
+        QLoggingCategory.setFilterRules("qt.multimedia.*=false")  # or each song's tags go to the terminal
         try:
             from PySide6.QtMultimedia import QAudioOutput, QMediaDevices, QMediaPlayer
         except ImportError as error:

@@ -23,7 +23,7 @@ _MOST_NAMED = 15
 
 class ExportDialog(Dialog):
     def __init__(self, session: Session, chosen: Sequence[Playlist]) -> None:
-        super().__init__(session, "Export", size=(560, 340))
+        super().__init__(session, "Export", size=(560, 300))
         self._chosen = chosen
         self._plan: Plan | None = None
         self._clerk = session.new_clerk()  # its own, so that a long copy holds up nothing and can be ended

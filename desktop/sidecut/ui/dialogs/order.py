@@ -38,7 +38,7 @@ class OrderDialog(Dialog):
         self._after = [self._before[position] for position in flow.positions]
         self._table.show_songs(self._after)
         steps = range(1, len(flow.before) + 1)
-        self._plot.add_line("Now", steps, flow.before, COLOURS["edge"].name())
+        self._plot.add_line("Now", steps, flow.before, COLOURS["quiet"].name())
         self._plot.add_line("New order", steps, flow.after, COLOURS["accent"].name())
         if self._after == self._before:
             self._summary.setText("This order is already as smooth as Sidecut can make it.")

@@ -1,16 +1,27 @@
-"""The map's picture. Songs are written straight into an image, which keeps 100,000 of them fluid."""
+"""The map's picture. Many songs are written straight into an image, which keeps 100,000 fluid."""
 
 from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF, QWheelEvent
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPolygonF,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from sidecut.ui.parts import as_tooltip, draw_hint
 from sidecut.ui.theme import COLOURS
 
+_MOST_SMOOTH = 1_200  # songs in view that are drawn one by one
 _REACH = 9  # pixels
 _CLICK = 4  # pixels that the pointer may move in a click
 _ARROWS = {
@@ -65,23 +76,35 @@ class Canvas(QWidget):
         self._shift = anchor + (self._shift - anchor) * factor if self._zoom > 1.001 else 0 * anchor
         self.update()
 
-    def _picture(self) -> QImage:
+    def _draw_songs(self, painter: QPainter) -> None:
+        points = self.on_screen()[self._layers]
+        seen = ((points >= 0) & (points < (self.width() - 1, self.height() - 1))).all(axis=1)
+        points, colours = points[seen], self._colours[self._layers][seen]
+        colours[colours == 0] = COLOURS["edge"].rgb()
+        radius = float(np.clip(0.14 * np.sqrt(self.width() * self.height() / max(len(points), 1)), 0.5, 5.5))
+        if len(points) > _MOST_SMOOTH:
+            painter.drawImage(0, 0, self._picture(points, colours, radius))
+            return
+        painter.setPen(Qt.PenStyle.NoPen)
+        for (x, y), colour in zip(points.tolist(), colours.tolist(), strict=True):
+            painter.setBrush(QColor(colour))
+            painter.drawEllipse(QPointF(x, y), radius, radius)
+
+    def _picture(self, points: NDArray[np.float32], colours: NDArray[np.uint32], radius: float) -> QImage:
         ratio = self.devicePixelRatio()
-        width, height = round(self.width() * ratio), round(self.height() * ratio)
-        x, y = (self.on_screen()[self._layers] * ratio).astype(np.int32).T
-        seen = (x >= 0) & (x < width) & (y >= 0) & (y < height)
-        radius = float(np.clip(0.14 * np.sqrt(width * height / max(seen.sum(), 1)), 0.7, 5.5 * ratio))
-        edge = int(radius) + 1
+        width, height, edge = (
+            round(self.width() * ratio),
+            round(self.height() * ratio),
+            int(radius * ratio) + 1,
+        )
         stride = width + 2 * edge
         pixels = np.full((height + 2 * edge) * stride, COLOURS["paper"].rgb(), np.uint32)
         down, across = np.mgrid[-edge : edge + 1, -edge : edge + 1]
-        disc = (down * stride + across)[np.hypot(down - 0.5, across - 0.5) <= radius + 0.1]
-        colours = self._colours[self._layers][seen]
-        colours[colours == 0] = COLOURS["edge"].rgb()
-        pixels[((y[seen] + edge) * stride + x[seen] + edge)[:, None] + disc] = colours[:, None]
-        image = QImage(pixels.data, stride, height + 2 * edge, QImage.Format.Format_RGB32).copy(
-            edge, edge, width, height
-        )
+        disc = (down * stride + across)[np.hypot(down - 0.5, across - 0.5) <= radius * ratio + 0.25]
+        x, y = (points * ratio).astype(np.int32).T + edge
+        pixels[(y * stride + x)[:, None] + disc] = colours[:, None]
+        image = QImage(pixels.data, stride, height + 2 * edge, QImage.Format.Format_RGB32)
+        image = image.copy(edge, edge, width, height)
         image.setDevicePixelRatio(ratio)
         return image
 
@@ -106,9 +129,10 @@ class Canvas(QWidget):
             if not len(self._points):
                 draw_hint(painter, self.rect(), self.hint)
                 return
-            painter.drawImage(0, 0, self._picture())
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._draw_songs(painter)
             if self._is_lasso and self._trail:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.setPen(QPen(COLOURS["ink"], 1.5, Qt.PenStyle.DashLine))
                 painter.drawPolygon(QPolygonF(self._trail))
 

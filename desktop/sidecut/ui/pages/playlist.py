@@ -68,7 +68,7 @@ class PlaylistPage(Page):
         )
         aside.setMinimumWidth(250)
         heading = self.heading(self._match, self.split, self._order, self.export)
-        self.fill_with(heading, panes((self.table, 0), (aside, 380)))
+        self.fill_with(heading, panes((self.table, 0), (aside, 420)))
 
     def open(self, subject: int) -> None:
         self.playlist = playlists.get(self.session.library, subject)

@@ -36,13 +36,16 @@ class ReportPage(Page):
         self._listings = {
             task: Listing(task, ["Method", *figures.values()]) for task, figures in _FIGURES.items()
         }
+        self._notes = {task: label(kind="quiet", wrap=True) for task in _FIGURES}
         self._plot = LinePlot("Recall", "Precision")
         self._plot.setRange(xRange=(0, 1), yRange=(0, 1))
         tables = column(
             label("Suggestions: cross-entropy and average precision", "heading"),
             self._listings["suggest"],
+            self._notes["suggest"],
             label("Splits: the share of songs on the wrong side", "heading"),
             self._listings["split"],
+            self._notes["split"],
         )
         body = row(tables, self._plot, margins=(20, 0, 16, 16), gap=16)
         body.setStretch(0, 3)
@@ -83,6 +86,7 @@ class ReportPage(Page):
         for task, listing in self._listings.items():
             own = [report for report in reports if report["task"] == task]
             listing.fill([_cells(report, labels[task], _FIGURES[task]) for report in own])
+            self._notes[task].setText(" ".join(dict.fromkeys(report["note"] for report in own)).strip())
         self._plot.clear()
         curves = [report for report in reports if len(report.get("recall") or ())]
         for report, colour in zip(curves, cycle(SERIES)):
@@ -90,7 +94,5 @@ class ReportPage(Page):
 
 
 def _cells(report: dict[str, Any], labels: dict[str, str], figures: dict[str, str]) -> list[str]:
-    name = ": ".join(
-        filter(None, [labels.get(report["method"], report["method"].capitalize()), report["note"]])
-    )
+    name = labels.get(report["method"], report["method"].capitalize())
     return [name, *("–" if report[key] is None else f"{report[key]:.3f}" for key in figures)]

@@ -96,7 +96,7 @@ class SuggestionList(SongTable):
         def unless_done(value: str) -> Callable[[Row], str]:
             return lambda row: "" if row.track_id in self._done else value
 
-        return Column(key, text, 28, unless_done(text), icon=unless_done(icon))
+        return Column(key, text, 26, unless_done(text), icon=unless_done(icon))
 
     def _why(self, row: Row) -> str:
         artist = (row.track and row.track.artist) or ""

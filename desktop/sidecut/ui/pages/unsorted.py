@@ -40,6 +40,7 @@ class UnsortedPage(Page):
                 partial(self._text, rank),
                 flexible=True,
                 strong=partial(self._is_good, rank),
+                act=partial(self._send, rank),
             )
             for rank, heading in enumerate(["1  Best playlist", "2", "3"])
         ]
@@ -110,9 +111,9 @@ class UnsortedPage(Page):
         text = f"{min(home[1], 0.99):.0%}  {self._names.get(home[0], '')}" if home[1] >= _WORTH_NAMING else ""
         return text if rank or home[1] >= GOOD_HOME else f"No good home · {text}".strip(" ·")
 
-    def _send(self, rank: int) -> None:
+    def _send(self, rank: int, row: Row | None = None) -> None:
         """Add the song to its first, second or third playlist, and go on listening with the next."""
-        row = self.table.current()
+        row = row or self.table.current()
         if row and (home := self._home(rank, row.track_id)) and home[1] >= _WORTH_NAMING:
             commands.add(self.session, home[0], Cargo([Entry(row.track_id)]))
             player = self.session.player

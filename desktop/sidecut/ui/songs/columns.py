@@ -36,6 +36,7 @@ class Column:
     icon: RowText = _nothing  # drawn in place of the text
     under: RowText = _nothing  # a second line
     strong: Callable[[Row], bool] = lambda _: False
+    act: Callable[[Row], None] | None = None  # what a double click does, if not play the song
 
 
 def title(row: Row) -> str:
@@ -59,7 +60,7 @@ def _descriptor(key: str, heading: str, width: int, spell: Callable[[float], str
 
 
 POSITION = Column("position", "#", 52, lambda row: str(row.position + 1), number=True)
-TITLE = Column("title", "Title", 280, title, flexible=True, sortable=True)
+TITLE = Column("title", "Title", 300, title, flexible=True, sortable=True)
 STANDARD = (
     TITLE,
     _tag("artist", "Artist", 170, flexible=True),

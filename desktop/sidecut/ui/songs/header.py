@@ -11,8 +11,6 @@ from sidecut.library.search import Sort
 from sidecut.ui.session import Session
 from sidecut.ui.songs.columns import Column
 
-_NARROWEST = 70
-
 
 class Header(QHeaderView):
     sorted = Signal(object)  # a Sort, or None for the list's own order
@@ -53,7 +51,8 @@ class Header(QHeaderView):
         total = sum(self._shares[section] for section in flexible)
         self._fitting = True
         for section in flexible:
-            self.resizeSection(section, max(_NARROWEST, int(room * self._shares[section] / total)))
+            width = max(self._columns[section].width // 2, int(room * self._shares[section] / total))
+            self.resizeSection(section, width)
         self._fitting = False
 
     def fill_menu(self, menu: QMenu) -> None:

@@ -164,7 +164,10 @@ class SongTable(QTableView):
             self._session.selected.emit(self)
 
     def _double_clicked(self, index: QModelIndex) -> None:
-        if not self.songs.columns[index.column()].icon(self.songs.row(index.row())):
+        column = self.songs.columns[index.column()]
+        if column.act:
+            column.act(self.songs.row(index.row()))
+        elif not column.icon(self.songs.row(index.row())):
             self.play()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
