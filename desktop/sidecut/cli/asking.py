@@ -1,6 +1,7 @@
 """What the commands that need the models share."""
 
 import os
+from contextlib import closing
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -33,6 +34,7 @@ class Consultation:
     """The adviser, with the ways between what the user types or reads and the ids that it speaks in."""
 
     def __init__(self, context: typer.Context) -> None:
+        self._context = context
         self.library = opened(context)
         self.playlist_names = {playlist.id: playlist.name for playlist in playlists.every(self.library)}
 
@@ -43,7 +45,8 @@ class Consultation:
 
         with progress_bar("Learning") as progress:
             learn(self.library, progress=progress)
-        return Adviser(self.library.path)
+        adviser: Adviser = self._context.with_resource(closing(Adviser(self.library.path)))
+        return adviser
 
     @cached_property
     def tracks(self) -> dict[int, Track]:

@@ -71,6 +71,10 @@ class Library:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def consolidate(self) -> None:
+        """Fold the write-ahead log into the file. Closing does so only if no other process has it open."""
+        self.read("PRAGMA wal_checkpoint(PASSIVE)")
+
     def close(self) -> None:
         self._connection.close()
 

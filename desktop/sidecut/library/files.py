@@ -36,6 +36,7 @@ class Tags:
     rating: float | None = None
     plays: int | None = None
     artist_ids: str = ""
+    has_cue_sheet: bool = False
     descriptions: tuple[str, ...] = ()  # moods, styles and groupings
 
 
@@ -62,7 +63,7 @@ def row_for(file: File, tags: Tags, snippet: bytes) -> dict[str, Any]:
         "composer": tags.composer,
         "genre": tags.genre,
     }
-    plain = (*texts, "duration", "year", "disc", "number", "rating", "plays", "artist_ids")
+    plain = (*texts, "duration", "year", "disc", "number", "rating", "plays", "artist_ids", "has_cue_sheet")
     own_terms = "\n".join(names.terms_in([tags.genre or "", *tags.descriptions]))
     del texts["genre"]
     return {

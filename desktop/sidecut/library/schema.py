@@ -19,6 +19,7 @@ CREATE TABLE tracks (
     title TEXT, artist TEXT, album TEXT, album_artist TEXT, composer TEXT, genre TEXT,
     year INTEGER, disc INTEGER, number INTEGER, duration REAL NOT NULL,
     rating REAL, plays INTEGER, added INTEGER NOT NULL, artist_ids TEXT NOT NULL,
+    has_cue_sheet INTEGER NOT NULL,
     title_key TEXT, artist_key TEXT, album_key TEXT, album_artist_key TEXT, composer_key TEXT, genre_key TEXT,
     words TEXT NOT NULL, own_terms TEXT NOT NULL, terms TEXT NOT NULL, popularity INTEGER
 );

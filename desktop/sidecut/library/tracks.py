@@ -30,6 +30,7 @@ class Track(NamedTuple):
     plays: int | None
     added: int  # Unix time
     artist_ids: str  # MusicBrainz ids, between spaces
+    has_cue_sheet: bool
     popularity: int | None
     term_lines: str
     descriptor_json: str | None
@@ -63,7 +64,7 @@ class Track(NamedTuple):
 
 _SELECT = """
     SELECT id, path, state, title, artist, album, album_artist, composer, genre, year, disc, number, duration,
-           rating, plays, added, artist_ids, popularity, terms, descriptors, error
+           rating, plays, added, artist_ids, has_cue_sheet, popularity, terms, descriptors, error
     FROM tracks LEFT JOIN sounds ON track_id = id
 """
 

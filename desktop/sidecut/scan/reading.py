@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from sidecut.errors import SidecutError
@@ -9,6 +10,8 @@ from sidecut.library.files import File, row_for
 from sidecut.scan import containers, snippets, tags
 
 Row = dict[str, Any]
+
+_ALBUM_SECONDS = 15 * 60
 
 
 class Unreadable(NamedTuple):
@@ -26,7 +29,11 @@ def _read_one(file: File) -> Row | Unreadable:
         with open(path, "rb") as stream:
             snippet = snippets.take(stream, file.size)
             stream.seek(0)
-            return row_for(file, tags.tidy(*containers.read(stream, path)), snippet)
+            found = tags.tidy(*containers.read(stream, path))
+        if found.duration > _ALBUM_SECONDS:
+            sheets = (f"{path}.cue", f"{os.path.splitext(path)[0]}.cue")
+            found = replace(found, has_cue_sheet=any(map(os.path.exists, sheets)))
+        return row_for(file, found, snippet)
     except SidecutError as error:
         return Unreadable(file, str(error))
     except OSError as error:

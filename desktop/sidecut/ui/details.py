@@ -2,7 +2,6 @@
 
 import html
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
 
 _COVER = 120
 _SETTLE_MS = 60  # a held arrow key passes many songs
-_ALBUM_SECONDS = 20 * 60
 
 
 class Details(QScrollArea):
@@ -134,7 +132,7 @@ def _notes(track: Track) -> list[str]:
     notes = [track.raw_path.decode(errors="replace").replace("/", "/\u200b")]  # lets a long path wrap
     if track.state != "present":
         notes.append(f"The file is {track.state}. It keeps its playlists until it is back.")
-    elif track.duration > _ALBUM_SECONDS and Path(track.path).with_suffix(".cue").exists():
+    if track.has_cue_sheet:
         notes.append("This file has a CUE sheet. Sidecut treats it as one song.")
     if track.descriptors is None:
         notes.append(f"Not analysed: {track.error}" if track.error else "Not analysed yet.")

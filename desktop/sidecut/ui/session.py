@@ -93,6 +93,8 @@ class Session(QObject):
             part.close()
         if self._pipeline:
             self._pipeline.kill()
+        with suppress(SidecutError):
+            self.library.consolidate()
         self.library.close()
 
     def tell_pipeline(self, method: str, *args: object) -> None:

@@ -37,6 +37,9 @@ class Adviser:
         self._atlas: Atlas | None = None
         self._load()
 
+    def close(self) -> None:
+        self._library.close()
+
     def catch_up(self) -> None:
         """Take in every change to the songs at the next question, whatever it costs."""
         self._good_until = 0.0

@@ -49,11 +49,11 @@ class Child:
 
     def __exit__(self, *_: object) -> None:
         self.kill()
-        self._process.join(timeout=1)  # one that is stuck on a dead share cannot even be killed
         self.connection.close()
 
     def kill(self) -> None:
         self._process.kill()
+        self._process.join(timeout=0.3)  # one that is stuck on a dead share cannot even be killed
 
     def send(self, method: str, *args: Any, **kwargs: Any) -> None:
         """Begin a call. Functions among `kwargs` stay here: the child's calls of them arrive in `receive`."""

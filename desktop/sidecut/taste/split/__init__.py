@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from sidecut.errors import SidecutError
+from sidecut.taste.aspects import ASPECTS
 from sidecut.taste.songs import Rows
 from sidecut.taste.space import SongSpace
 from sidecut.taste.split import default, paper, scales
@@ -31,15 +32,6 @@ METHODS = {
     "least-squares": Method("Least squares (Martinez and Studebaker)", partial(paper.learn, "least_squares")),
     "svm": Method("Gaussian SVM (Martinez and Studebaker)", partial(paper.learn, "svm")),
     "naive-bayes": Method("Naive Bayes (Martinez and Studebaker)", partial(paper.learn, "naive_bayes")),
-}
-
-ASPECTS = {
-    "overall": "Best overall",
-    "sound": "Sound",
-    "words": "Genre and words",
-    "energy": "Energy",
-    "tempo": "Tempo",
-    "era": "Era",
 }
 
 
