@@ -22,7 +22,7 @@ Model = Mapping[str, np.ndarray]
 _RANK = 200
 _COMPONENTS = 64
 _MIXTURE_FRAMES = 60_000
-_COLUMNS = 223
+_COLUMNS = 223  # and a constant one
 # Frames 46 ms apart are far from independent, so each counts for less than one observation.
 _FRAME_WEIGHT = 0.2
 # The say of the views that count for more than one, tuned like the constants of `metric`.

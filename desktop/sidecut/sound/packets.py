@@ -14,7 +14,7 @@ from sidecut.sound.plan import Span
 
 Packet: TypeAlias = "av.Packet[Any]"
 
-# These formats have no index, or often none. FFmpeg bisects them to the exact packet, which for thirty
+# These formats have no index, or often none. FFmpeg bisects them to the exact packet, which for all the
 # seeks reads more bytes than the file holds. A guess from the bit rate lands near enough.
 _SOUGHT_BY_BYTE = {"aac", "flac", "ogg"}
 _GUESSES = 4

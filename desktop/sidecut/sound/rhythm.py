@@ -69,7 +69,8 @@ def _swells(curves: Floats, *, speeds: int) -> Floats:
 def _repetition(power: Floats, *, frames: int) -> Floats:
     """How soon broad and fine shapes of the spectrum fade, and how exactly they return, as in a loop."""
     sums = np.fft.irfft(power)[..., :120]
-    likeness = sums / (sums[..., :1] + 1e-5) / np.maximum(1 - np.arange(120) / frames, 0.25)
+    overlap = np.maximum(1 - np.arange(120, dtype=np.float32) / frames, 0.25)
+    likeness: Floats = (sums / (sums[..., :1] + 1e-5) / overlap).astype(np.float32)
     regained = likeness - np.minimum.accumulate(likeness, axis=2)
     fading = likeness[..., [1, 2, 4, 8, 16]]
     return side_by_side(fading, regained.max(axis=2), regained[..., :40].max(axis=2), regained.mean(axis=2))
