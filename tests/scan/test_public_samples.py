@@ -1,4 +1,4 @@
-"""Other projects' test files, if SIDECUT_SAMPLES names a folder of them with an `expected.json`."""
+"""Other projects' test files, if SIDECUT_TEST_DATA names a folder with `formats/expected.json`."""
 
 import json
 import os
@@ -10,7 +10,7 @@ from sidecut.exchange import reading
 from sidecut.library import tracks
 from tests.music import scan
 
-SAMPLES = Path(os.environ.get("SIDECUT_SAMPLES", "absent")).resolve()
+SAMPLES = Path(os.environ.get("SIDECUT_TEST_DATA", "absent"), "formats").resolve()
 
 # Where Sidecut differs on purpose, by the start of a file's name.
 EXCUSED = {
@@ -27,7 +27,7 @@ EXCUSED = {
 }
 
 pytestmark = pytest.mark.skipif(
-    not SAMPLES.is_dir(), reason="SIDECUT_SAMPLES names no folder of sample files"
+    not SAMPLES.is_dir(), reason="SIDECUT_TEST_DATA names no folder of sample files"
 )
 
 

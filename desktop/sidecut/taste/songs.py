@@ -42,6 +42,7 @@ class Song:
     rating: float | None = None  # 0 to 5 stars
     popularity: int | None = None  # votes on the artist's tags
     recording: int | None = None  # equal for files that hold the very same audio
+    file_name: str = ""  # what an untitled song is called in reasons; nothing is learned from it
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from sidecut.ui.parts import as_tooltip, column, label, named, retool, row, tool
 from sidecut.ui.session import Session
 from sidecut.work.status import Status
 
-_VERBS = {"scan": "Scanning", "analyse": "Analysing", "learn": "Learning", "fetch": "Looking up"}
+_VERBS = {"scan": "Scanning", "analyse": "Analysing", "learn": "Learning", "fetch": "Looking up artists"}
 
 
 class Activity(QWidget):
@@ -62,5 +62,7 @@ def _describe(status: Status) -> str:
     verb = _VERBS[status.stage]
     if not status.total:
         return f"{verb} · {counted(status.done, 'file')} found" if status.done else f"{verb}…"
+    if status.stage == "fetch":
+        return f"{verb} · {status.done / status.total:.0%}"
     left = "" if status.seconds_left is None else f" · {span(status.seconds_left)} left"
     return f"{verb} {status.done:,} of {status.total:,}{left}"

@@ -54,8 +54,7 @@ class Adviser:
     ) -> Suggestions:
         self._refresh()
         ids, members, fitted = self._fit(method, also=playlist_id)
-        allowed = self._unsorted() if unsorted else self._allowed.copy()
-        allowed[self._dismissed[playlist_id]] = False
+        allowed = self._unsorted() if unsorted else self._allowed
         space, index = self._catalogue.space, ids.index(playlist_id)
         found = picks.suggestions(space, fitted, members, index, allowed=allowed, count=count)
         songs = [Suggestion(int(self._catalogue.ids[pick.row]), pick.score, pick.why) for pick in found]
@@ -71,8 +70,6 @@ class Adviser:
         for start in range(0, len(rows) if ids else 0, _HOMES_AT_ONCE):
             block = slice(start, start + _HOMES_AT_ONCE)
             every = fitted.probabilities(rows[block])
-            for column, playlist_id in enumerate(ids):
-                every[np.isin(rows[block], self._dismissed[playlist_id]), column] = 0
             best[block] = np.argsort(-every, axis=1, kind="stable")[:, :count]
             chances[block] = np.take_along_axis(every, best[block], axis=1)
         copies = self._catalogue.space.copies

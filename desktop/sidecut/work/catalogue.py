@@ -85,6 +85,7 @@ def _songs(every: Sequence[Track]) -> list[Song]:
             plays=track.plays,
             rating=track.rating,
             popularity=track.popularity,
+            file_name="" if track.title else track.name,
             recording=recordings.setdefault((track.descriptor_json, round(track.duration)), track.id)
             if track.descriptor_json
             else None,

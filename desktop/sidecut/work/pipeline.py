@@ -33,6 +33,7 @@ from sidecut.work.watching import Watch
 
 _REPORT_EVERY = 0.25  # seconds
 _RETRY_SECONDS = 300.0
+_RETRY_FAILED_SECONDS = 3_600.0
 _OFFLINE_SECONDS = 120.0
 _RESCAN_SECONDS = 1_800.0  # network shares tell of no changes
 _FIRST_ROUND, _LARGEST_ROUND = 150, 3_000  # tracks
@@ -133,7 +134,7 @@ class Pipeline:
             )
         self._report("learned", Status())
 
-    def _words(self, library: Library) -> None:
+    def _words(self, library: Library) -> float | None:
         artists.apply_stored(library)
         chosen = settings.load(library)
         if chosen.online and not self._paused:
@@ -142,8 +143,13 @@ class Pipeline:
             def should_stop() -> bool:  # asked before every request, so taking back a yes holds at once
                 return self._paused or settings.load(library) != chosen
 
-            fetch(library, progress=self._progress("words", "fetch", should_stop))
+            counts = fetch(library, progress=self._progress("words", "fetch", should_stop))
             self.wake("songs")
+            if counts["found"]:
+                self._report("learned", Status())
+            if counts["failed"]:
+                return _RETRY_FAILED_SECONDS
+        return None
 
     def _safekeeping(self, library: Library) -> float | None:
         wait = backups.keep_up(library)

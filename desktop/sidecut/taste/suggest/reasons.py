@@ -44,6 +44,5 @@ def _comparison(space: SongSpace, fitted: Fitted, row: int, member: int, *, said
     """Name the nearest member, after a term that they share if nothing else is `said`."""
     song, nearest = space.collection.songs[row], space.collection.songs[member]
     shared = [] if said or "term" not in fitted.senses else [t for t in song.terms if t in nearest.terms]
-    if nearest.title:
-        return [*shared[:1], f"like “{nearest.title}”"]
-    return [*shared[:1], f"like {nearest.artists[0] if nearest.artists else 'a song in this playlist'}"]
+    name = nearest.title or nearest.file_name
+    return [*shared[:1], f"like “{name}”" if name else "like a song in this playlist"]

@@ -61,9 +61,9 @@ class SettingsDialog(Dialog):
         self._titles = QCheckBox("Also send titles of songs in playlists to Wikipedia")
         self._titles.setChecked(settings.look_up_titles)
         self._key = QLineEdit(settings.lastfm_key, echoMode=QLineEdit.EchoMode.PasswordEchoOnEdit)
-        self._key.setPlaceholderText("With a key, artist names and song titles go to Last.fm too")
+        self._key.setPlaceholderText("With a key, every song's artist and title go to Last.fm")
         self._contact = QLineEdit(
-            settings.contact, placeholderText="An e-mail address or site, sent with requests"
+            settings.contact, placeholderText="An e-mail address for requests; Wikipedia is faster with one"
         )
         details = _form({"Last.fm API key": self._key, "Contact": self._contact})
         sent = label(WHAT_IS_SENT, "quiet", wrap=True)
