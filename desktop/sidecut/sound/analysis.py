@@ -11,7 +11,7 @@ from sidecut.sound.arrays import PARTS, Floats, side_by_side
 from sidecut.sound.decoding import Excerpt, excerpts
 
 #: Raised whenever the banks, the descriptors or the stored bytes change their meaning.
-VERSION = 3
+VERSION = 1
 
 _SHORTEST = 2.9  # seconds: three, less what a codec may trim
 _LOUDEST = 100.0  # times full scale; only a damaged file of floats holds more

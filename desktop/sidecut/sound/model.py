@@ -13,7 +13,7 @@ from sidecut.sound.analysis import Analysis, summary_views
 from sidecut.sound.arrays import Floats, unit
 
 #: Raised whenever a stored model or embedding stops being valid.
-VERSION = 3
+VERSION = 1
 #: The most songs that fitting reads.
 SAMPLE = 1_500
 

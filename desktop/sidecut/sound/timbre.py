@@ -8,7 +8,7 @@ from sidecut.sound.arrays import Floats, cosines, in_parts
 from sidecut.sound.spectra import MEL_BANDS, Spectra, loudness_scale
 
 COEFFICIENTS = 30
-_MOST_FRAMES = 560
+_MOST_FRAMES = 512  # keeps a track within 25 KB of the library
 # dB for each step of a byte. The first coefficients, level and tilt, range the widest.
 _STEPS = np.maximum(4 / np.arange(1, COEFFICIENTS + 1) ** 0.7, 0.6).astype(np.float32)
 _USUAL_LEVEL = -45.0  # dB of a band, relative to the whole

@@ -1,5 +1,6 @@
 """The filter banks, made once for a machine: loading librosa costs as much as analysing two albums."""
 
+import os
 from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
@@ -21,6 +22,7 @@ def filter_banks() -> Arrays:
     for folder in (files("sidecut_resources"), cache):  # the self-contained app has them made at build time
         with suppress(OSError, ValueError, EOFError, BadZipFile), (folder / _NAME).open("rb") as file:
             return dict(np.load(file, allow_pickle=False))
+    os.environ.setdefault("NUMBA_DISABLE_JIT", "1")  # or librosa compiles, for ten seconds, what is not used
     made = make_banks()
     with suppress(OSError):
         store(made, cache)
