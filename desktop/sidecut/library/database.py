@@ -1,4 +1,4 @@
-"""Opening the library's one SQLite file, and the only two ways to use it: `read` and `writing`."""
+"""Opening the library's one SQLite file, and reading and writing it with errors that name their cause."""
 
 import json
 import sqlite3
@@ -81,6 +81,11 @@ class Library:
     def read(self, sql: str, parameters: Parameters = ()) -> list[Any]:
         with self._explained():
             return self._connection.execute(sql, parameters).fetchall()
+
+    def stream(self, sql: str, parameters: Parameters = ()) -> Iterator[Any]:
+        """Rows that are too large to hold all at once."""
+        with self._explained():
+            yield from self._connection.execute(sql, parameters)
 
     def column(self, sql: str, parameters: Parameters = ()) -> list[Any]:
         return [row[0] for row in self.read(sql, parameters)]

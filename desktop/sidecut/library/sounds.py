@@ -1,7 +1,7 @@
 """What listening found: each track's descriptors and features, and its place under the fitted model."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from sidecut.library.database import Library, among
@@ -80,9 +80,9 @@ def placed_ids(library: Library, model_id: int) -> set[int]:
     return set(library.column("SELECT track_id FROM embeddings WHERE model_id = ?", [model_id]))
 
 
-def placed(library: Library, model_id: int) -> list[Placed]:
+def placed(library: Library, model_id: int) -> Iterator[Placed]:
     sql = "SELECT track_id, hubness, sound, ivector FROM embeddings WHERE model_id = ?"
-    return list(map(Placed._make, library.read(sql, [model_id])))
+    return map(Placed._make, library.stream(sql, [model_id]))
 
 
 def place(library: Library, model_id: int, rows: Sequence[Placed]) -> None:

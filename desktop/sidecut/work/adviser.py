@@ -24,7 +24,7 @@ from sidecut.work.advice import Atlas, Draft, Flow, Homes, Misfit, Sides, Sugges
 from sidecut.work.catalogue import Catalogue
 from sidecut.work.progress import Progress
 
-_RELOAD_SHARE = 0.1  # of its time that the adviser may spend keeping up with a running scan or analysis
+_RELOAD_SHARE = 0.03  # of its time that the adviser may spend reading in a running scan or analysis
 _HOMES_AT_ONCE = 10_000
 
 
@@ -171,10 +171,13 @@ class Adviser:
 
     def _load(self) -> None:
         started = time.monotonic()
-        self._songs_seen = self._song_revisions()
-        self._catalogue = Catalogue(self._library)
         self._fitted: dict[str, tuple[object, Fitted]] = {}
         self._splitter = self._atlas = None
+        vars(self).pop("_catalogue", None)  # two of a large library would not fit the memory allowed
+        self._songs_seen: list[int | None] = []
+        seen = self._song_revisions()
+        self._catalogue = Catalogue(self._library)
+        self._songs_seen = seen
         self._revisions = {}
         self._good_until = started + (time.monotonic() - started) / _RELOAD_SHARE
 

@@ -18,23 +18,15 @@ from sidecut.work import learning, vocabulary
 class Catalogue:
     def __init__(self, library: Library) -> None:
         with library.snapshot():
-            self.tracks = tracks.every(library)
+            every = tracks.every(library)
+            self.ids = np.array([track.id for track in every], np.int64)
             serving = models.serving(library, learning.SOUND)
-            placed = sounds.placed(library, serving.id) if serving else []
-            word_vectors = vocabulary.song_vectors(library, self.tracks)
-        self.ids = np.array([track.id for track in self.tracks], np.int64)
-        at = np.searchsorted(self.ids, [each.track_id for each in placed])
-        hubness = np.zeros(len(self.ids), np.float32)
-        hubness[at] = [each.hubness for each in placed]
+            sound, hubness, ivectors = self._embeddings(sounds.placed(library, serving.id) if serving else ())
+            word_vectors = vocabulary.song_vectors(library, every)
+        self._paths = [track.raw_path for track in every]
+        self._missing = np.array([track.state == "missing" for track in every], bool)
         self.space = SongSpace(
-            Collection(
-                songs=_songs(self.tracks),
-                descriptors=_descriptors(self.tracks),
-                sound=self._spread(at, [each.sound for each in placed]),
-                hubness=hubness,
-                ivectors=self._spread(at, [each.ivector for each in placed]),
-                word_vectors=word_vectors,
-            )
+            Collection(_songs(every), _descriptors(every), sound, hubness, ivectors, word_vectors)
         )
 
     def rows(self, track_ids: Iterable[int]) -> Rows:
@@ -48,26 +40,30 @@ class Catalogue:
 
     def offerable(self, exclusions: Sequence[opinions.Exclusion]) -> NDArray[np.bool_]:
         """Which songs may be suggested: those that have a file, and that the user has not ruled out."""
-        ids = {int(value) for kind, value in exclusions if kind == "track"}
+        ids = [int(value) for kind, value in exclusions if kind == "track"]
         terms = {value for kind, value in exclusions if kind == "term"}
         folders = tuple(opinions.folder_prefix(value) for kind, value in exclusions if kind == "folder")
-        return np.array(
-            [
-                track.state != "missing"
-                and track.id not in ids
-                and not track.raw_path.startswith(folders)
-                and terms.isdisjoint(song.terms if terms else ())
-                for track, song in zip(self.tracks, self.space.collection.songs, strict=True)
-            ],
-            bool,
-        )
+        ruled_out = self._missing | np.isin(self.ids, ids)
+        if folders:
+            ruled_out |= np.array([path.startswith(folders) for path in self._paths], bool)
+        if terms:
+            ruled_out |= np.array(
+                [not terms.isdisjoint(song.terms) for song in self.space.collection.songs], bool
+            )
+        return ~ruled_out
 
-    def _spread(self, rows: Rows, blobs: Sequence[bytes]) -> Floats:
-        """A matrix with the stored vectors at `rows`, and zeros for the songs that have none."""
-        width = len(blobs[0]) // learning.STORED_AS().itemsize if blobs else 0
-        matrix = np.zeros((len(self.ids), width), np.float32)
-        matrix[rows] = np.frombuffer(b"".join(blobs), learning.STORED_AS).reshape(len(rows), width)
-        return matrix
+    def _embeddings(self, placed: Iterable[sounds.Placed]) -> tuple[Floats, Floats, Floats]:
+        """Each song's sound, hubness and i-vector; zeros for the songs that have none."""
+        row_of = {track_id: row for row, track_id in enumerate(self.ids.tolist())}
+        hubness = np.zeros(len(row_of), np.float32)
+        sound = ivectors = np.zeros((len(row_of), 0), np.float32)
+        for each in placed:
+            vector, ivector = (np.frombuffer(blob, learning.STORED_AS) for blob in (each.sound, each.ivector))
+            if not sound.size:
+                sound, ivectors = (np.zeros((len(row_of), len(v)), np.float32) for v in (vector, ivector))
+            row = row_of[each.track_id]
+            sound[row], hubness[row], ivectors[row] = vector, each.hubness, ivector
+        return sound, hubness, ivectors
 
 
 def _songs(every: Sequence[Track]) -> list[Song]:

@@ -146,7 +146,7 @@ def _serve(connection: Connection, background: bool) -> None:
         post(key, args)
 
     subject = None
-    with suppress(EOFError, ConnectionError):
+    with suppress(EOFError, OSError):  # the parent has gone
         while True:
             method, args, kwargs, callbacks = connection.recv()
             kwargs |= {key: partial(call_back, key) for key in callbacks}
