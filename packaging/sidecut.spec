@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -21,22 +22,15 @@ ROOT = Path(SPECPATH).parent
 RESOURCES = ROOT / "resources/sidecut_resources"
 SCRATCH = Path(workpath)
 
-# librosa only makes the filter banks, which are made here instead.
 UNUSED_MODULES = [
-    "librosa",
-    "numba",
-    "llvmlite",
-    "pandas",
-    "matplotlib",
-    "tkinter",
-    "IPython",
-    "pytest",
-    "mypy",
+    *("librosa", "numba", "llvmlite"),  # librosa only makes the filter banks, which are made here instead
+    *("torch._dynamo", "torch._inductor", "torch.onnx", "torch.utils.tensorboard", "sympy", "networkx"),
+    *("IPython", "hypothesis", "matplotlib", "mypy", "pandas", "pydantic", "pytest", "tkinter"),
+    *("PySide6.QtDataVisualization", "PySide6.QtTest"),
 ]
-UNUSED_MODULES += ["hypothesis", "PySide6.QtTest", "PySide6.QtDataVisualization", "torch.utils.tensorboard"]
 UNUSED_FILES = re.compile(
-    r"torch/(include|test|share|bin/(?!torch_shm_manager)|lib/lib\w*test)|PySide6/(Qt/)?translations"
-    r"|Qt6?(Pdf|VirtualKeyboard)|libqpdf|virtualkeyboard|gensim/test|\.(pyi|pxd|pyx|h|cpp)$"
+    r"torch/(include|test|share|bin/(?!torch_shm_manager)|lib/lib\w*test)|gensim/test|\.(pyi|pxd|pyx|h|cpp)$"
+    r"|PySide6/(Qt/)?translations|(?i:pdf|virtualkeyboard|eglfs|linuxfb|minimalegl|qvnc|vkkhr)\w*\.(so|dll)"
 )
 
 
@@ -77,6 +71,9 @@ shutil.copy(ROOT / "LICENSE", folder.name)
 if sys.platform == "linux":
     for name in ("sidecut.svg", "sidecut.desktop"):
         shutil.copy(RESOURCES / name, folder.name)
+    # Only these: stripping breaks the libraries that wheels have patched.
+    large = [*Path(folder.name).rglob("libtorch_*.so"), *Path(folder.name).rglob("libpython*.so*")]
+    subprocess.run(["strip", "--strip-unneeded", *large], check=True)
 elif sys.platform == "darwin":
     BUNDLE(
         folder,
