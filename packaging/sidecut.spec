@@ -25,7 +25,7 @@ SCRATCH = Path(workpath)
 UNUSED_MODULES = [
     *("librosa", "numba", "llvmlite"),  # librosa only makes the filter banks, which are made here instead
     *("torch._dynamo", "torch._inductor", "torch.onnx", "torch.utils.tensorboard", "sympy", "networkx"),
-    *("IPython", "hypothesis", "matplotlib", "mypy", "pandas", "pydantic", "pytest", "tkinter"),
+    *("IPython", "hypothesis", "matplotlib", "mypy", "pandas", "pytest", "tkinter"),
     *("PySide6.QtDataVisualization", "PySide6.QtTest"),
 ]
 UNUSED_FILES = re.compile(

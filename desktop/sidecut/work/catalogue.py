@@ -50,7 +50,7 @@ class Catalogue:
             ruled_out |= np.array(
                 [not terms.isdisjoint(song.terms) for song in self.space.collection.songs], bool
             )
-        return np.logical_not(ruled_out, dtype=bool)
+        return np.asarray(~ruled_out)
 
     def _embeddings(self, placed: Iterable[sounds.Placed]) -> tuple[Floats, Floats, Floats]:
         """Each song's sound, hubness and i-vector; zeros for the songs that have none."""
