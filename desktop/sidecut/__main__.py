@@ -1,15 +1,19 @@
 """The entry point: `sidecut` alone opens the window, and `sidecut COMMAND` runs that command."""
 
 import multiprocessing
+import sys
 from pathlib import Path
 
 
 def main() -> None:
     # Child processes import this module too, so it loads nothing until it knows what it is for.
     multiprocessing.freeze_support()
-    from sidecut.cli.app import run
+    try:
+        from sidecut.cli.app import run
 
-    run(open_window=_open_window)
+        run(open_window=_open_window)
+    except KeyboardInterrupt:
+        sys.exit(130)
 
 
 def _open_window(library: Path) -> int:

@@ -5,6 +5,10 @@ class SidecutError(Exception):
     """Something could not be done. The message is one line that names the cause."""
 
 
+class UsageError(SidecutError):
+    """What was asked for does not exist, such as a method."""
+
+
 def explain(error: BaseException) -> str:
     """Any error, as one line for the user."""
     if isinstance(error, OSError) and error.strerror:

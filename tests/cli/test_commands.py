@@ -93,7 +93,7 @@ def test_a_whole_run_reports_bad_files_and_writes_to_no_audio_file(sidecut, tmp_
     ("args", "status", "cause"),
     [
         (["suggest", "Nope"], 1, "no playlist named"),
-        (["sort", "--method", "magic"], 1, "choose from"),
+        (["sort", "--method", "magic"], 2, "choose from"),
         (["similar", "nope.mp3"], 1, "not in the library"),
         (["scan", "no such folder"], 1, "not a folder"),
         (["import", "nope.m3u"], 1, "No such file"),

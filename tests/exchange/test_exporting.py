@@ -121,11 +121,34 @@ def test_a_stick_gets_safe_names_mp3s_and_only_what_is_new(library, tmp_path):
     make_playlist(library, "P", [1, 2])
     (sheet,) = export(library, tmp_path / "stick", copy=True, as_mp3=True)
     lines = sheet.path.read_text("utf-8").splitlines()[2::2]
-    assert lines == ["Music/c.mp3", "Music/What_/a_ b (2).mp3"]
+    assert lines == ["Music/c.mp3", "Music/What_/a_ b.mp3"]
     converted = MediaFile(tmp_path / "stick" / lines[1])
     assert (converted.type, converted.title, round(converted.length)) == ("mp3", "Jóga", 1)
     assert exporting.plan(library, [1], tmp_path / "stick", PLAIN, copy=True, as_mp3=True).copies == []
     assert (tmp_path / "m/What?/a: b.flac").read_bytes() == original
+
+
+def test_another_song_of_the_same_name_on_the_stick_is_neither_used_nor_replaced(library, tmp_path):
+    ours, theirs = (
+        song(tmp_path / "m/a.wav"),
+        song(tmp_path / "stick/Music/a.wav", sound="other").read_bytes(),
+    )
+    scan(library, tmp_path / "m")
+    make_playlist(library, "P", [1])
+    for _ in range(2):
+        (sheet,) = export(library, tmp_path / "stick", copy=True)
+        assert sheet.path.read_text().endswith("Music/a (2).wav\n")
+    assert [path.read_bytes() for path in sorted(tmp_path.glob("stick/Music/*"))] == [
+        ours.read_bytes(),
+        theirs,
+    ]
+
+
+def test_a_file_stays_with_the_playlist_that_has_it(library, tmp_path):
+    make_playlist(library, "Rock?", [])
+    export(library, tmp_path)
+    make_playlist(library, "Rock_", [])
+    assert [sheet.path.stem for sheet in export(library, tmp_path)] == ["Rock_", "Rock_ (2)"]
 
 
 def test_a_mirror_follows_renames_and_spares_other_files(library, playlist, tmp_path):

@@ -17,6 +17,7 @@ SONGS = {
     "Q/Album/Fly.mp3": {"artist": "The Queens", "title": "Fly", "album": "Album", "duration": 200},
     "Q/Best/Fly.mp3": {"artist": "The Queens", "title": "Fly", "album": "Best", "duration": 200},
     "H/Home.mp3": {"artist": "H", "title": "Home", "duration": 100},
+    "Z/Greatest Hits/CD1/01.mp3": {},
     "N/Nobody - Untagged.mp3": {},
 }
 
@@ -37,6 +38,9 @@ SONGS = {
         (Reference("/x/01 Intro.flac", "A - Intro"), "A/One/01 Intro.flac"),
         (Reference("", "Fly", "Queens", "Best"), "Q/Best/Fly.mp3"),
         (Reference("", "Untagged", "Nobody"), "N/Nobody - Untagged.mp3"),
+        (Reference("D:/Z/Greatest Hits/CD1/01.mp3"), "Z/Greatest Hits/CD1/01.mp3"),
+        (Reference("D:/Other/Greatest Hits/CD1/01.mp3"), None),
+        (Reference("/x/Home.mp3", "Someone Else - Home", duration=100), None),
         (Reference("/x/Fly.mp3"), None),
         (Reference("", "Fly", "The Queens"), None),
         (Reference("/x/Other/01 Intro.flac"), None),

@@ -78,6 +78,12 @@ def test_an_itunes_library_brings_the_users_lists_with_their_folders_and_history
     assert [(t.plays, t.rating, t.added) for t in tracks.every(library)] == [(7, 4, 0), (None, None, -86_400)]
 
 
+def test_a_stray_quotation_mark_swallows_no_row(library, tmp_path):
+    (path := tmp_path / "List.txt").write_text('Name\tArtist\n"Heroes\tBowie\nJóga\tBjörk\n', "utf-8")
+    import_files(library, path)
+    assert stems(library, "List") == [None, "Jóga"]
+
+
 def test_a_rekordbox_collection(library, tmp_path):
     (path := tmp_path / "rekordbox.xml").write_text(
         """<DJ_PLAYLISTS><COLLECTION>

@@ -1,3 +1,6 @@
+import pytest
+
+from sidecut.errors import SidecutError
 from sidecut.library import backups, files, playlists, search, terms, tracks
 from sidecut.library.database import Library
 from sidecut.library.edits import editing
@@ -34,16 +37,29 @@ def test_everything_comes_back_after_damage(library, tmp_path):
     assert aside.read_bytes().startswith(b"damaged")
 
 
-def test_backups_are_spaced_out_and_thinned(library):
-    assert backups.keep_up(library) is None
+def test_a_playlist_comes_back_with_its_own_songs_in_a_rebuilt_library(library, tmp_path):
+    make_playlist(library, "P", shelve(library, {"x.mp3": {}, "y.mp3": {}}))
+    with Library(tmp_path / "rebuilt.db") as rebuilt:
+        shelve(rebuilt, {"a.mp3": {}, "b.mp3": {}, "x.mp3": {}})
+        with editing(rebuilt, "Restore") as edit:
+            backups.restore_playlist(edit, backups.take(library), "P")
+        assert stems(rebuilt, "P") == ["x", None]
+
+
+def test_an_open_library_is_not_replaced(library):
+    with pytest.raises(SidecutError, match="open elsewhere"):
+        backups.restore_all(library.path, backups.take(library))
+
+
+def test_a_burst_of_backups_pushes_out_no_older_one(library):
+    backups.keep_up(library)
     assert backups.listed(library.path) == []
     make_playlist(library, "A", [])
     backups.keep_up(library)
-    make_playlist(library, "B", [])
-    assert backups.keep_up(library) > 0
+    backups.keep_up(library)
     (first,) = backups.listed(library.path)
     old = first.rename(first.with_name("2020-01-01 12.00.00.000000.db"))
-    for _ in range(8):
+    for _ in range(9):
         backups.take(library)
-    assert len(backups.listed(library.path)) == 7
+    assert len(backups.listed(library.path)) <= 5
     assert old.exists()

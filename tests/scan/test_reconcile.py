@@ -3,9 +3,9 @@ import shutil
 
 import pytest
 
-from sidecut.library import files, sounds, tracks, transfers
+from sidecut.library import files, playlists, sounds, tracks, transfers
 from sidecut.library.sounds import Heard
-from sidecut.scan import reading
+from sidecut.scan import rows
 from sidecut.work import scanning
 from tests.music import SUFFIXES, make_playlist, retag, scan, song, stems
 
@@ -28,7 +28,7 @@ def states(library):
 def test_an_unchanged_file_is_not_opened_again_even_if_unreadable(library, music, monkeypatch):
     (music / "broken.mp3").write_bytes(b"not audio")
     assert scan(library)["unreadable"] == 1
-    monkeypatch.setattr(reading, "read", lambda batch: pytest.fail(f"opened {batch}"))
+    monkeypatch.setattr(rows, "read", lambda batch: pytest.fail(f"opened {batch}"))
     assert scan(library)["unreadable"] == 1
     assert "not audio" in files.problems(library)[str(music / "broken.mp3")]
 
@@ -101,7 +101,36 @@ def test_a_moved_root_is_found_in_one_step(library, music, relink):
         files.relink_root(library, 1, os.fsencode(moved))
     scan(library, moved)
     assert (states(library), sounds.analysed(library, 1)) == (["present"] * 3, [1, 2, 3])
-    assert list(files.roots(library).values()) == [os.fsencode(moved)]
+    assert files.problems(library) == {}
+
+
+def test_a_copy_does_not_take_the_place_of_a_song_on_an_unplugged_drive(library, music, tmp_path):
+    song(tmp_path / "laptop/other.flac")
+    scan(library, tmp_path / "laptop")
+    shutil.copy(music / "album/a.flac", tmp_path / "laptop")
+    away = music.rename(music.with_name("away"))
+    assert scan(library)["moved"] == 0
+    away.rename(music)
+    scan(library)
+    assert (states(library), tracks.id_at(library, str(music / "album/a.flac"))) == (["present"] * 5, 1)
+
+
+def test_playlists_follow_a_move_made_by_copying_and_deleting_later(library, music):
+    shutil.copytree(music / "album", music / "copy")
+    scan(library)
+    shutil.rmtree(music / "album")
+    scan(library)
+    assert playlists.track_ids(playlists.entries(library, 1)) == [4, 5, 6]
+
+
+def test_relinking_to_a_copy_that_was_scanned_already_leaves_one_of_each(library, music, tmp_path):
+    scan(library, shutil.copytree(music, tmp_path / "copy"))
+    make_playlist(library, "Q", [4])
+    shutil.rmtree(music)
+    files.relink_root(library, 1, os.fsencode(tmp_path / "copy"))
+    scan(library)
+    assert (states(library), sounds.analysed(library, 1)) == (["present"] * 3, [1, 2, 3])
+    assert (stems(library, "P"), stems(library, "Q")) == (list("abc"), ["a"])
 
 
 def test_links_and_overlapping_roots_give_each_file_once_and_litter_is_skipped(library, music):

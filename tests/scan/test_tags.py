@@ -47,6 +47,7 @@ def test_riff_info_in_rf64_is_read(library, tmp_path):
         ("date", "1968 - 1972", "year", 1968),
         ("date", "15/02/2018", "year", 2018),
         ("genre", "(17)", "genre", "Rock"),
+        ("genre", "(4)(17)Rock", "genre", "Disco; Rock"),
         ("genre", "Rock;Pop\0rock", "genre", "Rock; Pop"),
         ("artist", "A\0B", "artist", "A; B"),
         ("artist", "<Unknown>", "artist", None),

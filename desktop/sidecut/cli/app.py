@@ -14,7 +14,7 @@ import typer
 
 from sidecut import __version__
 from sidecut.cli import arranging, keeping, listing, preparing, suggesting, transferring
-from sidecut.errors import SidecutError, explain
+from sidecut.errors import SidecutError, UsageError, explain
 from sidecut.library.database import default_path
 
 _COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
@@ -69,4 +69,4 @@ def run(open_window: Callable[[Path], int]) -> None:
             start_log()
             logging.exception("A command failed")
         print(f"sidecut: {explain(error)}", file=sys.stderr)
-        sys.exit(1)
+        sys.exit(2 if isinstance(error, UsageError) else 1)

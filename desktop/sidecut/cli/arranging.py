@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from sidecut.cli.asking import Consultation, Count, Method, Names
+from sidecut.cli.context import Consultation, Count, Method, Names, back_up
 from sidecut.cli.terminal import Json, say, show
-from sidecut.library import backups, playlists
+from sidecut.library import playlists
 from sidecut.library.edits import editing
 from sidecut.library.playlists import Entry
 
@@ -105,4 +105,4 @@ def _keep(ask: Consultation, new: Sequence[tuple[str, list[Entry]]]) -> None:
         with editing(ask.library, "Save") as edit:
             saved = [playlists.create(edit, name, entries).name for name, entries in new]
         say(f"Saved as {' and '.join(saved)}")
-        backups.keep_up(ask.library)
+        back_up(ask.library)

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from sidecut.cli.asking import opened
+from sidecut.cli.context import opened
 from sidecut.cli.preparing import scan
 from sidecut.cli.terminal import Json, say, show, show_counts
 from sidecut.errors import SidecutError
@@ -42,8 +42,9 @@ def forget(
     touched = [playlist.name for playlist in playlists.holding(library, track_ids)]
     say(f"{counted(len(track_ids), 'track')}, in these playlists: {', '.join(touched) or 'none'}")
     if yes:
-        backups.take(library)
-        files.forget(library, track_ids, root_id=root_id)
+        from sidecut.work import scanning
+
+        scanning.forget(library, track_ids, root_id=root_id)
     else:
         say("Nothing is forgotten until you give --yes")
     show_counts({"forgotten": len(track_ids) if yes else 0}, as_json)

@@ -2,7 +2,7 @@
 
 import typer
 
-from sidecut.cli.asking import opened
+from sidecut.cli.context import opened
 from sidecut.cli.terminal import Json, show
 from sidecut.library import files
 from sidecut.library import playlists as stored_playlists

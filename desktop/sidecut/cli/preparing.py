@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from sidecut.cli.asking import opened
+from sidecut.cli.context import opened
 from sidecut.cli.terminal import Json, progress_bar, say, show, show_counts
 from sidecut.errors import SidecutError
 from sidecut.library import files, sounds, transfers

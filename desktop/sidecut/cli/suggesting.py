@@ -1,11 +1,12 @@
 """The commands that say where songs belong. None changes anything."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from sidecut.cli.asking import Consultation, Count, Method, Names
+from sidecut.cli.context import Consultation, Count, Method, Names
 from sidecut.cli.terminal import Json, progress_bar, show
 from sidecut.library import playlists
 
@@ -23,8 +24,8 @@ def suggest(
     chosen = [playlists.named(ask.library, name) for name in names]
     found = {}
     for playlist in chosen:
-        while not (answer := ask.adviser.suggest(playlist.id, count, unsorted=unsorted, method=method)).exact:
-            pass
+        question = partial(ask.adviser.suggest, playlist.id, count, unsorted=unsorted, method=method)
+        answer = rough if (rough := question()).exact else question()
         found[playlist.name] = answer.songs
     result = [
         {

@@ -6,10 +6,10 @@ from typing import Annotated, Any
 
 import typer
 
-from sidecut.cli.asking import opened
+from sidecut.cli.context import back_up, opened
 from sidecut.cli.terminal import Json, progress_bar, say, show
 from sidecut.errors import SidecutError
-from sidecut.library import backups, playlists
+from sidecut.library import playlists
 from sidecut.library.edits import editing
 from sidecut.phrases import counted, megabytes
 
@@ -34,7 +34,7 @@ def import_(
         say(error)
     with editing(library, "Import") as edit:
         reports = importing.store(edit, prepared)
-    backups.keep_up(library)
+    back_up(library)
     result = [
         {
             "name": playlist.name,

@@ -20,5 +20,8 @@ def replacing(target: Path) -> Iterator[BinaryIO]:
             file.flush()
             os.fsync(file.fileno())
         partial.replace(target)
+    except OSError as error:
+        error.filename = error.filename or str(target)  # a failed write names no file by itself
+        raise
     finally:
         partial.unlink(missing_ok=True)

@@ -3,17 +3,18 @@
 import errno
 import os
 import shutil
-from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
+
+from mutagen import MutagenError
+from mutagen.mp3 import EasyMP3
 
 from sidecut import names
 from sidecut.errors import SidecutError
 from sidecut.exchange.atomic import replacing
 from sidecut.exchange.styles import safe_name
-from sidecut.library import files
-from sidecut.library.database import Library
 from sidecut.library.tracks import Track
 
 _MP3_BITS_A_SECOND = 256_000
@@ -28,26 +29,46 @@ class Copy(NamedTuple):
 class Places:
     """Where each song goes: its place within its music folder, in names that FAT accepts."""
 
-    def __init__(self, library: Library, folder: Path, roots: Sequence[Path], *, as_mp3: bool) -> None:
-        self._folder = folder
-        self._roots = [os.path.join(root, "") for root in roots]
-        self._as_mp3 = as_mp3
-        self._sizes = {os.fsdecode(path): size for path, (_, size, _, _) in files.known(library).items()}
-        self._uses = Counter(names.caseless(self._inside(path)) for path in self._sizes)
+    def __init__(self, folder: Path, roots: Sequence[Path], *, as_mp3: bool) -> None:
+        self._folder, self._roots, self._as_mp3 = folder, roots, as_mp3
+        self._given: dict[str, int] = {}  # the track that each target is for
 
     def __call__(self, track: Track) -> Copy:
-        inside, suffix = self._inside(track.path), Path(track.path).suffix
-        parts = [safe_name(part) for part in inside.split(os.sep)]
-        if parts != inside.split(os.sep) or self._uses[names.caseless(inside)] > 1:
-            parts[-1] += f" ({track.id})"  # another song could have the same name on the stick
-        size = self._sizes[track.path]
-        if self._as_mp3 and suffix.lower() != ".mp3":
-            suffix, size = ".mp3", round(track.duration * _MP3_BITS_A_SECOND / 8)
-        return Copy(track, self._folder.joinpath("Music", *parts[:-1], parts[-1] + suffix), size)
+        source = Path(track.path)
+        root = min((root for root in self._roots if root in source.parents), default=source.parent)
+        *folders, stem = map(safe_name, source.relative_to(root).with_suffix("").parts)
+        converted = self._as_mp3 and source.suffix.lower() != ".mp3"
+        suffix = ".mp3" if converted else source.suffix
+        targets = (self._folder.joinpath("Music", *folders, name + suffix) for name in names.numbered(stem))
+        target = next(
+            target
+            for target in targets
+            if (not os.path.lexists(target) or (_is_conversion if converted else _is_copy)(target, track))
+            and self._given.setdefault(names.caseless(str(target)), track.id) == track.id
+        )
+        return Copy(
+            track, target, round(track.duration * _MP3_BITS_A_SECOND / 8) if converted else track.size
+        )
 
-    def _inside(self, path: str) -> str:
-        inside = min((path.removeprefix(root) for root in self._roots), key=len)
-        return os.path.splitext(inside)[0].lstrip(os.sep)
+
+def _is_copy(target: Path, track: Track) -> bool:
+    """By its size and a block from the middle, since reading all that is on a stick would take minutes."""
+    if not target.is_file() or target.stat().st_size != track.size:
+        return False
+    with suppress(OSError), target.open("rb") as there, open(track.path, "rb") as here:
+        for file in (there, here):
+            file.seek(track.size // 2)
+        return there.read(4096) == here.read(4096)
+    return True  # the song is offline, so the size must do
+
+
+def _is_conversion(target: Path, track: Track) -> bool:
+    with suppress(MutagenError):
+        found = EasyMP3(target)
+        return bool(
+            found.get("title") == [track.name] and found.info and abs(found.info.length - track.duration) < 1
+        )
+    return False
 
 
 def carry_out(copies: Sequence[Copy], progress: Callable[[int, int], None]) -> dict[Copy, str]:

@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -58,9 +59,9 @@ def plan(
 ) -> Plan:
     folder = Path(os.path.abspath(folder))
     roots = [Path(os.fsdecode(root)) for root in files.roots(library).values()]
-    place = copying.Places(library, folder, roots, as_mp3=as_mp3) if copy else None
+    place = copying.Places(folder, roots, as_mp3=as_mp3) if copy else None
     sheets = []
-    for playlist, name in _file_names(playlists.every(library)).items():
+    for playlist, name in _file_names(library, folder).items():
         if playlist.id in playlist_ids:
             sheet = Sheet(playlist, folder / f"{name}{style.suffix}", [], [])
             _fill(library, sheet, style, [folder] if copy else roots, place)
@@ -91,11 +92,13 @@ def write(
         content = _content(written[-1], plan.style)
         export = Exported(os.fsencode(sheet.path), _digest(content), sheet.playlist.id)
         if not _holds(sheet.path, content):
-            transfers.announce_export(library, export)
+            with suppress(SidecutError):  # playlists must get out of a library that can record nothing
+                transfers.announce_export(library, export)
             with replacing(sheet.path) as file:
                 file.write(content)
         if transfers.exports(library, export.path) != [export]:
-            transfers.settle_export(library, export.path, export)
+            with suppress(SidecutError):
+                transfers.settle_export(library, export.path, export)
     return written
 
 
@@ -129,7 +132,7 @@ def _fill(
             continue
         track = known[track_id or 0]
         song = Reference.to(track)._replace(title=track.name)
-        copy = place(track) if place else None
+        copy = place(track) if place and track.state != "missing" else None
         location = style.location(
             copy.target if copy else Path(track.path), folder=sheet.path.parent, roots=roots
         )
@@ -141,11 +144,25 @@ def _fill(
             sheet.songs.append((song._replace(location=location), copy))
 
 
-def _file_names(every: Sequence[Playlist]) -> dict[Playlist, str]:
-    """A name of its own for each playlist, the same whichever of them are exported."""
+def _file_names(library: Library, folder: Path) -> dict[Playlist, str]:
+    """A name of its own for each playlist, the same whichever of them are exported.
+
+    Where two want one name, it stays with the one that has it, or else goes to the one that is spelled so.
+    """
+    every = playlists.every(library)
+    held = {
+        (each.playlist_id, Path(os.fsdecode(each.path)).with_suffix(""))
+        for each in transfers.exports(library)
+    }
+
+    def claim(playlist: Playlist) -> tuple[bool, bool]:
+        return (playlist.id, folder / safe_name(playlist.name)) in held, safe_name(
+            playlist.name
+        ) == playlist.name
+
     taken: set[str] = set()
     chosen = {}
-    for playlist in sorted(every, key=lambda each: safe_name(each.name) != each.name):
+    for playlist in sorted(every, key=claim, reverse=True):
         tries = names.numbered(safe_name(playlist.name))
         chosen[playlist] = next(name for name in tries if names.caseless(name) not in taken)
         taken.add(names.caseless(chosen[playlist]))

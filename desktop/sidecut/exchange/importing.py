@@ -114,12 +114,16 @@ def match_late_arrivals(library: Library) -> None:
 def _store(edit: Edit, arrival: Arrival) -> Report:
     library, path, listed = edit.library, os.fsencode(arrival.path), arrival.listed
     theirs = arrival.entries
-    if last := transfers.last_import(library, path, arrival.key):
+    source = os.path.realpath(path)
+    if last := transfers.last_import(library, source, arrival.key):
         playlist = playlists.get(library, last.playlist_id)
         ours = playlists.entries(library, playlist.id)
+        existing = tracks.by_id(library, playlists.track_ids([*theirs, *last.entries, *ours]))
         # A reference means what it has been taken to mean so far: by the user, if they picked.
         meant = {
-            e.reference: e.track_id for e in (*theirs, *last.entries, *ours) if e.reference and e.track_id
+            e.reference: e.track_id
+            for e in (*theirs, *last.entries, *ours)
+            if e.reference and e.track_id and e.track_id in existing
         }
         base, ours, theirs = (playlists.resolved(each, meant) for each in (last.entries, ours, theirs))
         if not theirs:  # what a failed export leaves, far more often than what someone meant
@@ -131,7 +135,7 @@ def _store(edit: Edit, arrival: Arrival) -> Report:
         playlist = playlists.create(
             edit, listed.name, _lean(theirs), folder=listed.folder, learn=not listed.smart
         )
-    transfers.record_import(edit, playlist.id, path, arrival.key, theirs)
+    transfers.record_import(edit, playlist.id, source, arrival.key, theirs)
     unmatched = [entry.reference for entry in theirs if entry.reference and not entry.track_id]
     return Report(playlist, len(theirs) - len(unmatched), unmatched)
 
@@ -149,8 +153,10 @@ def _lean(entries: Sequence[Entry]) -> list[Entry]:
 def _exported_from(library: Library, path: bytes, entries: Sequence[Entry]) -> Playlist | None:
     """The playlist of which this file is a faithful export, if any."""
     authors = {export.playlist_id for export in transfers.exports(library, path)}
-    songs = [entry.track_id for entry in entries]
     for playlist in playlists.every(library) if authors else ():
-        if playlist.id in authors and [e.track_id for e in playlists.entries(library, playlist.id)] == songs:
-            return playlist
+        if playlist.id in authors:
+            own = playlists.track_ids(playlists.entries(library, playlist.id))
+            known = tracks.by_id(library, own)
+            if [each for each in own if known[each].state != "missing"] == playlists.track_ids(entries):
+                return playlist
     return None

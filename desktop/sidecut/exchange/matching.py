@@ -20,7 +20,10 @@ from sidecut.library.tracks import Track
 
 _ADDRESS = re.compile(r"(?!file:)[a-z][a-z0-9+.-]+://|spotify:", re.IGNORECASE)
 _FILE_URL = re.compile(r"file:(//(localhost)?(?=/))?(/(?=[a-z]:))?", re.IGNORECASE)
-_SAYS_NOTHING = re.compile(r"[\d\W_]*(audio ?track|track|piste|titel|pista|untitled|intro|outro)?[\d\W_]*")
+_COMMON_FOLDER = re.compile(
+    r"(cd|dis[ck]|side) ?\w{0,2}|greatest hits|(the )?best of|live|singles|music|unknown.*"
+)
+_COMMON_NAME = re.compile(r"[\d\W_]*(audio ?track|track|piste|titel|pista|untitled|intro|outro)?[\d\W_]*")
 _TRACK_NUMBER = re.compile(r"^\d{1,3}[\s.-]+")
 _DASH = re.compile(" [-–—] ")
 _BETWEEN_NAMES = re.compile(r"[,&/]| and | with | x ")
@@ -53,17 +56,17 @@ class Matcher:
 
     def _by_ending(self, path: str, reference: Reference) -> list[Track]:
         """The tracks that share the longest ending with `path`."""
-        stem = _stem(path)
-        found = self._stems.get(names.fold(stem)) or self._misread(stem)
-        if not found:
-            return []
+        name, found = names.fold(_stem(path)), self._stems.get(names.fold(_stem(path)), [])
+        if not found and (name := _legible(_stem(path))):
+            found = self._legible_stems.get(name, [])
         folders = _folders(path)
         shared = {track.id: _shared(folders, _folders(track.path)) for track in found}
-        if not max(shared.values()):  # the name alone fits, so nothing else may speak against it
-            says_nothing = _SAYS_NOTHING.fullmatch(names.fold(stem)) and re.search(
-                r"[/\\]", reference.location
-            )
-            found = [] if says_nothing else [track for track in found if not _contradicts(track, reference)]
+        if all(map(_COMMON_FOLDER.fullmatch, folders[: max(shared.values(), default=0)])):
+            # The name alone fits, so it must say something, and nothing may speak against it.
+            needed = len(_folders(reference.location)) if _COMMON_NAME.fullmatch(name) else 0
+            found = [
+                each for each in found if shared[each.id] >= needed and not _contradicts(each, reference)
+            ]
         name = names.caseless(os.path.basename(path))
         return _best(
             found, lambda track: (shared[track.id], names.caseless(os.path.basename(track.path)) == name)
@@ -86,9 +89,6 @@ class Matcher:
         return list(found.values()) or [
             track for track in untagged if not track.artist and " - " in track.name
         ]
-
-    def _misread(self, stem: str) -> list[Track]:
-        return self._legible_stems.get(legible, []) if (legible := _legible(stem)) else []
 
     @cached_property
     def _stems(self) -> dict[str, list[Track]]:
@@ -137,9 +137,9 @@ def _shared(these: list[str], those: list[str]) -> int:
 
 
 def _legible(name: str) -> str:
-    """What is left of a name whatever code page it was misread in, if that is most of it."""
+    """What is left of a name whatever code page it was misread in, if that is enough to go by."""
     plain = re.sub(r"[^ -~]|\?", "", names.caseless(name))
-    return plain if len(name) > len(plain) >= 0.6 * len(name) else ""
+    return plain if len(name) > len(plain) >= len(name) / 2 else ""
 
 
 def _readings(label: str) -> Iterator[tuple[str, str]]:
@@ -176,11 +176,13 @@ def _other_length(track: Track, reference: Reference) -> bool:
 def _contradicts(track: Track, reference: Reference) -> bool:
     """Whether the entry's artist is not the track's or, where that cannot be told, its length is not."""
     credits = [reference.artist] if reference.artist else [artist for artist, _ in _readings(reference.title)]
-    if not credits or not track.artist:
-        return _other_length(track, reference)
-    if reference.duration and _as_long(track, reference):
+    if track.artist and any(_same_artist(credit, track) for credit in credits):
         return False
-    return not any(_same_artist(credit, track) for credit in credits)
+    # Other letters may be misread or transliterated, and in "07 - Title" there is no artist.
+    is_clear = bool(credits) and all(each.isascii() and not each.isdigit() for each in credits)
+    return (is_clear and bool(track.artist) and str(track.artist).isascii()) or _other_length(
+        track, reference
+    )
 
 
 def _detail(track: Track, reference: Reference) -> tuple[bool, ...]:

@@ -19,6 +19,8 @@ MOST_BYTES = 256 * 2**20
 MOST_ENTRIES = 500_000
 
 _FPL_SIGNATURE = bytes.fromhex("e1a09c91f83c7742")
+_ERAS = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO
+_ESCAPED = ("hz", "utf-7")  # no player writes these, and plain names can pass for them
 _XML_FORMATS = {"playlist": xspf.parse, "smil": wpl.parse, "DJ_PLAYLISTS": rekordbox.parse}
 _XML_DECLARATION = re.compile(r"<\?xml[^>]*>")
 _XML = re.compile(r"<(\?|!|playlist|smil|plist|DJ_PLAYLISTS|html)", re.IGNORECASE)
@@ -67,7 +69,9 @@ def _text(path: Path) -> str:
     data = path.read_bytes()
     if data.startswith(_FPL_SIGNATURE) or path.suffix.lower() == ".fpl":
         raise SidecutError("in foobar2000, choose File > Save playlist, pick the type M3U8, and import that")
-    encoding = chardet.detect(data, max_bytes=max(len(data), 1))["encoding"]
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, encoding_era=_ERAS, exclude_encodings=_ESCAPED)[
+        "encoding"
+    ]
     if encoding is None:
         raise SidecutError("it is not a playlist: it holds no text")
     return data.decode(encoding, errors="replace").lstrip("\ufeff \t\r\n")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pathvalidate import sanitize_filename
 
-from sidecut.errors import SidecutError
+from sidecut.errors import UsageError
 
 _BREAKS_A_LINE = re.compile(r"[\x00-\x1f\x7f\x85\u2028\u2029\ud800-\udfff]")
 _LONGEST_NAME = 200  # bytes, which leaves room for a number and a suffix
@@ -58,9 +58,9 @@ PRESETS = {
 
 def preset(name: str, *, root: str = "") -> Style:
     if name not in PRESETS:
-        raise SidecutError(f"There is no export preset “{name}”; choose from {', '.join(PRESETS)}")
+        raise UsageError(f"There is no export preset “{name}”; choose from {', '.join(PRESETS)}")
     if name == "server" and not root:
-        raise SidecutError("Exporting for a server needs the path of the music folder on that server")
+        raise UsageError("Exporting for a server needs the path of the music folder on that server")
     return Style(root=root) if name == "server" else PRESETS[name][1]
 
 

@@ -1,6 +1,7 @@
 """Opening the library's one SQLite file, and reading and writing it with errors that name their cause."""
 
 import json
+import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
@@ -24,12 +25,15 @@ _CAUSES = {
     sqlite3.SQLITE_BUSY: "Another program has locked the library, so the change was not saved",
     sqlite3.SQLITE_CANTOPEN: "The library cannot be opened; its folder may be read-only",
     sqlite3.SQLITE_IOERR: "The disk that holds the library is full or failing, so nothing was saved",
-    sqlite3.SQLITE_CONSTRAINT: "The library was changed elsewhere meanwhile, so this change was not saved",
+    sqlite3.SQLITE_CONSTRAINT_FOREIGNKEY: "A song or playlist is gone meanwhile, so the change was not saved",
 }
 
 
 class DamagedLibraryError(SidecutError):
     """The file is not a sound SQLite database. A backup may bring it back."""
+
+    def __str__(self) -> str:
+        return f"{self.args[0]} is damaged or is not a library; `sidecut restore` lists its backups"
 
 
 def default_path() -> Path:
@@ -40,9 +44,22 @@ def backup_folder(path: Path) -> Path:
     return path.with_name(f"{path.name}.backups")
 
 
-def among(values: Iterable[int]) -> str:
-    """The parameter for `IN (SELECT value FROM json_each(?))`, which takes any number of ids."""
-    return json.dumps([int(value) for value in values])
+def is_in_use(path: Path) -> bool:
+    """Whether any other connection has the library open, even idly."""
+    try:
+        with closing(sqlite3.connect(path, timeout=0)) as probe:
+            probe.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE")
+    except sqlite3.DatabaseError as error:
+        return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+    return False
+
+
+#: `id IN {MANY}`, with the parameter `many(ids)`, takes any number of ids.
+MANY = "(SELECT value FROM json_each(?))"
+
+
+def many(ids: Iterable[int]) -> str:
+    return json.dumps([int(each) for each in ids])
 
 
 class Library:
@@ -51,8 +68,15 @@ class Library:
     def __init__(self, path: Path) -> None:
         self.path = path.absolute()
         self.path.parent.mkdir(parents=True, exist_ok=True)
+        if self.path.is_file() and not self.path.stat().st_size and backup_folder(self.path).exists():
+            raise DamagedLibraryError(self.path)
+        # Where no log can be made beside it, nothing can change the file, and it is read without one.
+        frozen = not os.access(self.path.parent, os.W_OK) and not os.path.exists(f"{self.path}-wal")
+        target = f"{self.path.as_uri()}?mode=ro&immutable=1" if frozen else self.path
         with self._explained():
-            self._connection = sqlite3.connect(self.path, timeout=_LOCK_SECONDS, isolation_level=None)
+            self._connection = sqlite3.connect(
+                target, timeout=_LOCK_SECONDS, isolation_level=None, uri=frozen
+            )
         try:
             with self._explained():
                 self._db = Database(self._connection, execute_plugins=False)
@@ -120,6 +144,14 @@ class Library:
                 if outermost:
                     connection.rollback()
 
+    @contextmanager
+    def copying_from(self, other: "Library") -> Iterator[sqlite3.Connection]:
+        """A transaction that sees `other` as the schema `live`, and takes no lock on it."""
+        with self._explained():
+            self._connection.execute("ATTACH ? AS live", [os.fsencode(other.path)])
+            with self._db.atomic():
+                yield self._connection
+
     def revisions(self) -> dict[Topic, int]:
         return dict(self.read("SELECT topic, number FROM revisions"))
 
@@ -147,11 +179,10 @@ class Library:
         try:
             yield
         except sqlite3.DatabaseError as error:
-            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            detail = getattr(error, "sqlite_errorcode", 0)
+            code = detail if detail in _CAUSES else detail & 0xFF
             if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-                raise DamagedLibraryError(
-                    f"{self.path} is damaged or is not a library; `sidecut restore` lists its backups"
-                ) from error
+                raise DamagedLibraryError(self.path) from error
             if code in _CAUSES:
                 raise SidecutError(f"{_CAUSES[code]} ({self.path})") from error
             raise

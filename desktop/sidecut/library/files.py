@@ -1,17 +1,20 @@
 """What the library knows of the disk: music folders, the file behind each track, and unreadable files."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from sidecut import names
-from sidecut.library import playlists, sounds, terms, tracks
-from sidecut.library.database import Library, among
+from sidecut.library import opinions, playlists, sounds, terms, tracks, transfers
+from sidecut.library.database import MANY, Library, many
 from sidecut.library.edits import editing
 from sidecut.library.playlists import Entry, Reference
 from sidecut.library.search import searchable
 from sidecut.library.tracks import State, file_title
+
+_IN_STATE = "state != 'present' AND state = ?"  # the first half lets SQLite use the partial index
 
 
 class File(NamedTuple):
@@ -87,23 +90,42 @@ def add_root(library: Library, path: bytes) -> None:
 
 
 def relink_root(library: Library, root_id: int, path: bytes) -> None:
-    """Say that a music folder is now at `path`. The next scan finds its tracks there."""
-    old = os.path.join(roots(library)[root_id], b"")
+    """Say that a music folder is now at `path`. Tracks that were found there meanwhile give way."""
+    old, new = (os.path.join(folder, b"") for folder in (roots(library)[root_id], path))
     with library.writing("tracks") as db:
-        moved = library.read("SELECT id, path FROM tracks WHERE root_id = ?", [root_id])
-        db.execute("UPDATE roots SET path = ? WHERE id = ?", [path, root_id])
-        db.executemany(
-            "UPDATE OR IGNORE tracks SET path = ? WHERE id = ?",
-            [(os.path.join(path, was.removeprefix(old)), track_id) for track_id, was in moved],
-        )
+        add_root(library, path)
+        new_id = library.value("SELECT id FROM roots WHERE path = ?", [path])
+        if new_id == root_id:
+            return
+        for track_id, was in library.read("SELECT id, path FROM tracks WHERE root_id = ?", [root_id]):
+            now = new + was.removeprefix(old)
+            if (twin := library.value("SELECT id FROM tracks WHERE path = ?", [now])) not in (None, track_id):
+                playlists.hand_over(library, {twin: track_id})
+                db.execute("DELETE FROM tracks WHERE id = ?", [twin])
+            db.execute("UPDATE tracks SET path = ?, root_id = ? WHERE id = ?", [now, new_id, track_id])
+        db.execute("DELETE FROM roots WHERE id = ?", [root_id])
+        transfers.follow_folder(library, old, new)
+        opinions.follow_folder(library, old, new)
 
 
-def drop_if_vacated(library: Library, paths: Iterable[bytes]) -> None:
-    """Stop looking in those of these music folders that no track is in any more."""
-    with library.writing("tracks") as db:
-        db.executemany(
-            "DELETE FROM roots WHERE path = ? AND id NOT IN (SELECT root_id FROM tracks)", zip(paths)
-        )
+def listed_with_twins(library: Library) -> dict[int, int]:
+    """Each missing track in a playlist that has exactly one present copy of its name, with that copy."""
+    lost = library.read(
+        f"""SELECT id, path, size, snippet FROM tracks
+            WHERE {_IN_STATE} AND id IN (SELECT track_id FROM entries)""",
+        ["missing"],
+    )
+    copies = defaultdict(list)
+    if lost:
+        sql = f"SELECT id, path, size, snippet FROM tracks WHERE state = 'present' AND size IN {MANY}"
+        for track_id, path, *content in library.read(sql, [many(size for _, _, size, _ in lost)]):
+            copies[os.path.basename(path), *content].append(track_id)
+    found = ((track_id, copies[os.path.basename(path), *content]) for track_id, path, *content in lost)
+    return {track_id: twins[0] for track_id, twins in found if len(twins) == 1}
+
+
+def is_vacant(library: Library, root_id: int) -> bool:
+    return not library.value("SELECT 1 FROM tracks WHERE root_id = ? LIMIT 1", [root_id])
 
 
 def known(library: Library) -> dict[bytes, tuple[int, int, int, State]]:
@@ -114,8 +136,8 @@ def known(library: Library) -> dict[bytes, tuple[int, int, int, State]]:
 
 def identities(library: Library, track_ids: Iterable[int]) -> dict[int, Identity]:
     rows = library.read(
-        f"SELECT id, {', '.join(Identity._fields)} FROM tracks WHERE id IN (SELECT value FROM json_each(?))",
-        [among(track_ids)],
+        f"SELECT id, {', '.join(Identity._fields)} FROM tracks WHERE id IN {MANY}",
+        [many(track_ids)],
     )
     return {row[0]: Identity._make(row[1:]) for row in rows}
 
@@ -155,19 +177,22 @@ def update(library: Library, track_id: int, row: Mapping[str, Any], *, same_audi
 def set_state(library: Library, track_ids: Sequence[int], state: State) -> None:
     if track_ids:
         with library.writing("tracks") as db:
-            sql = "UPDATE tracks SET state = ? WHERE id IN (SELECT value FROM json_each(?))"
-            db.execute(sql, [state, among(track_ids)])
+            sql = f"UPDATE tracks SET state = ? WHERE id IN {MANY}"
+            db.execute(sql, [state, many(track_ids)])
 
 
 def in_state(library: Library, state: State) -> list[int]:
-    return library.column("SELECT id FROM tracks WHERE state != 'present' AND state = ?", [state])
+    return library.column(f"SELECT id FROM tracks WHERE {_IN_STATE}", [state])
 
 
 def offline_root(library: Library) -> tuple[int, str, int] | None:
     """A music folder that has offline tracks: its id, its path for display, and how many."""
-    sql = """SELECT root_id, roots.path, count(*) FROM tracks JOIN roots ON roots.id = root_id
-             WHERE state != 'present' AND state = 'offline' GROUP BY root_id LIMIT 1"""
-    return next(((id_, path.decode(errors="replace"), count) for id_, path, count in library.read(sql)), None)
+    sql = f"""SELECT root_id, roots.path, count(*) FROM tracks JOIN roots ON roots.id = root_id
+             WHERE {_IN_STATE} GROUP BY root_id LIMIT 1"""
+    return next(
+        ((id_, path.decode(errors="replace"), count) for id_, path, count in library.read(sql, ["offline"])),
+        None,
+    )
 
 
 def in_root(library: Library, root_id: int) -> list[int]:
@@ -211,5 +236,5 @@ def forget(library: Library, track_ids: Sequence[int], *, root_id: int | None = 
         for playlist in playlists.holding(library, track_ids):
             content = playlists.entries(library, playlist.id)
             playlists.fill(edit, playlist.id, [leaving.get(entry.track_id or 0, entry) for entry in content])
-        db.execute("DELETE FROM tracks WHERE id IN (SELECT value FROM json_each(?))", [among(track_ids)])
+        db.execute(f"DELETE FROM tracks WHERE id IN {MANY}", [many(track_ids)])
         db.execute("DELETE FROM roots WHERE id = ?", [root_id])

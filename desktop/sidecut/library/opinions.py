@@ -24,6 +24,15 @@ def folder_prefix(value: str) -> bytes:
     return os.path.join(unquote_to_bytes(value), b"")
 
 
+def follow_folder(library: Library, old: bytes, new: bytes) -> None:
+    """Keep ruling out what is in a folder that has moved. Both paths end in a separator."""
+    with library.writing("opinions") as db:
+        for kind, value in exclusions(library):
+            if kind == "folder" and (path := folder_prefix(value)).startswith(old):
+                moved = quote(new + path.removeprefix(old))
+                db.execute("UPDATE OR REPLACE exclusions SET value = ? WHERE value = ?", [moved, value])
+
+
 def dismissed(library: Library) -> dict[int, list[int]]:
     """The tracks dismissed from each playlist."""
     found = defaultdict(list)

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 from sidecut import names
 from sidecut.errors import SidecutError
-from sidecut.library.database import Library, among
+from sidecut.library.database import MANY, Library, many
 from sidecut.library.edits import Edit, Scope
 from sidecut.library.tracks import Track
 
@@ -52,15 +52,18 @@ class Playlist(NamedTuple):
 
 
 def every(library: Library) -> list[Playlist]:
-    rows = library.read("SELECT id, name, folder, learn FROM playlists ORDER BY id")
-    return [Playlist(id_, name, folder, bool(learn)) for id_, name, folder, learn in rows]
+    return _select(library, "ORDER BY id")
 
 
 def get(library: Library, playlist_id: int) -> Playlist:
-    for playlist in every(library):
-        if playlist.id == playlist_id:
-            return playlist
+    for playlist in _select(library, "WHERE id = ?", playlist_id):
+        return playlist
     raise SidecutError("That playlist no longer exists")
+
+
+def _select(library: Library, clause: str, *parameters: object) -> list[Playlist]:
+    rows = library.read(f"SELECT id, name, folder, learn FROM playlists {clause}", parameters)
+    return [Playlist(id_, name, folder, bool(learn)) for id_, name, folder, learn in rows]
 
 
 def named(library: Library, name: str) -> Playlist:
@@ -98,9 +101,15 @@ def sizes(library: Library) -> dict[int, int]:
 
 
 def holding(library: Library, track_ids: Iterable[int]) -> list[Playlist]:
-    sql = "SELECT DISTINCT playlist_id FROM entries WHERE track_id IN (SELECT value FROM json_each(?))"
-    ids = set(library.column(sql, [among(track_ids)]))
-    return [playlist for playlist in every(library) if playlist.id in ids]
+    return _select(
+        library, f"WHERE id IN (SELECT playlist_id FROM entries WHERE track_id IN {MANY})", many(track_ids)
+    )
+
+
+def hand_over(library: Library, successors: Mapping[int, int]) -> None:
+    """Give each track's places in playlists to its successor, which holds the same audio."""
+    with library.writing("playlists") as db:
+        db.executemany("UPDATE entries SET track_id = ?2 WHERE track_id = ?1", successors.items())
 
 
 def with_unmatched(library: Library) -> list[int]:

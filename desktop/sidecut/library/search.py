@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sidecut import names
-from sidecut.library.database import Library, Parameters, among
+from sidecut.library.database import Library, Parameters, many
 
 Ids = NDArray[np.int64]
 Facet = Literal["artist", "album", "genre", "folder"]
@@ -76,7 +76,7 @@ def arrange(library: Library, ids: Ids, *, text: str = "", sort: Sort | None = N
 
 def total_duration(library: Library, ids: Ids) -> float:
     sql = "SELECT total(duration) FROM json_each(?) AS each JOIN tracks ON tracks.id = each.value"
-    return float(library.value(sql, [among(ids.tolist())]))
+    return float(library.value(sql, [many(ids.tolist())]))
 
 
 class Groups(NamedTuple):

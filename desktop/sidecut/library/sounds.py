@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from sidecut.library.database import Library, among
+from sidecut.library.database import MANY, Library, many
 
 
 class Heard(NamedTuple):
@@ -69,9 +69,9 @@ def any_outdated(library: Library, version: int) -> bool:
 
 def heard(library: Library, track_ids: Iterable[int]) -> dict[int, Heard]:
     rows = library.read(
-        """SELECT track_id, descriptors, summary, frames FROM sounds JOIN features USING (track_id)
-           WHERE track_id IN (SELECT value FROM json_each(?))""",
-        [among(track_ids)],
+        f"""SELECT track_id, descriptors, summary, frames FROM sounds JOIN features USING (track_id)
+           WHERE track_id IN {MANY}""",
+        [many(track_ids)],
     )
     return {track_id: Heard(json.loads(text), summary, frames) for track_id, text, summary, frames in rows}
 
@@ -98,5 +98,5 @@ def drop_outdated_places(library: Library) -> None:
     outdated = library.column("SELECT rowid FROM embeddings WHERE model_id NOT IN (SELECT id FROM models)")
     for start in range(0, len(outdated), 500):
         with library.writing() as db:
-            sql = "DELETE FROM embeddings WHERE rowid IN (SELECT value FROM json_each(?))"
-            db.execute(sql, [among(outdated[start : start + 500])])
+            sql = f"DELETE FROM embeddings WHERE rowid IN {MANY}"
+            db.execute(sql, [many(outdated[start : start + 500])])

@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from sidecut import names
-from sidecut.library.database import Library, among
+from sidecut.library.database import MANY, Library, many
 from sidecut.library.edits import Edit, Scope
 
 FROM_FILE = "the file"
@@ -23,16 +23,14 @@ class Found(NamedTuple):
 
 def with_sources(library: Library, track_ids: Iterable[int]) -> dict[int, dict[str, str]]:
     """Each track's terms, each with where it came from."""
-    ids = [among(track_ids)]
+    ids = [many(track_ids)]
     corrections = defaultdict(list)
-    for track_id, term, keep in library.read(
-        "SELECT * FROM term_edits WHERE track_id IN (SELECT value FROM json_each(?))", ids
-    ):
+    for track_id, term, keep in library.read(f"SELECT * FROM term_edits WHERE track_id IN {MANY}", ids):
         corrections[track_id].append((term, keep))
     result = {}
     for track_id, own, found in library.read(
-        """SELECT id, own_terms, by_source FROM tracks LEFT JOIN found_terms ON track_id = id
-           WHERE id IN (SELECT value FROM json_each(?))""",
+        f"""SELECT id, own_terms, by_source FROM tracks LEFT JOIN found_terms ON track_id = id
+           WHERE id IN {MANY}""",
         ids,
     ):
         sources = result[track_id] = dict.fromkeys(own.splitlines(), FROM_FILE)

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from sidecut.library.database import Library, among
+from sidecut.library.database import MANY, Library, many
 
 State = Literal["present", "missing", "offline"]
 
@@ -15,6 +15,7 @@ class Track(NamedTuple):
 
     id: int
     raw_path: bytes
+    size: int
     state: State
     title: str | None
     artist: str | None
@@ -63,8 +64,9 @@ class Track(NamedTuple):
 
 
 _SELECT = """
-    SELECT id, path, state, title, artist, album, album_artist, composer, genre, year, disc, number, duration,
-           rating, plays, added, artist_ids, has_cue_sheet, popularity, terms, descriptors, error
+    SELECT id, path, size, state, title, artist, album, album_artist, composer, genre, year, disc, number,
+           duration, rating, plays, added, artist_ids, has_cue_sheet, popularity,
+           terms, descriptors, error
     FROM tracks LEFT JOIN sounds ON track_id = id
 """
 
@@ -78,7 +80,7 @@ def every(library: Library) -> list[Track]:
 
 
 def by_id(library: Library, ids: Iterable[int]) -> dict[int, Track]:
-    rows = library.read(f"{_SELECT} WHERE id IN (SELECT value FROM json_each(?))", [among(ids)])
+    rows = library.read(f"{_SELECT} WHERE id IN {MANY}", [many(ids)])
     return {row[0]: Track._make(row) for row in rows}
 
 

@@ -42,6 +42,15 @@ def set_answered(library: Library, paths: Iterable[bytes]) -> None:
         db.executemany("REPLACE INTO playlist_files VALUES (?, 1)", zip(paths))
 
 
+def follow_folder(library: Library, old: bytes, new: bytes) -> None:
+    """Keep knowing the playlist files of a folder that has moved. Both paths end in a separator."""
+    with library.writing() as db:
+        for table in ("playlist_files", "imports", "exports"):
+            paths = [path for path in library.column(f"SELECT path FROM {table}") if path.startswith(old)]
+            moves = [(new + path.removeprefix(old), path) for path in paths]
+            db.executemany(f"UPDATE OR REPLACE {table} SET path = ? WHERE path = ?", moves)
+
+
 def last_import(library: Library, path: bytes, key: str) -> Imported | None:
     sql = "SELECT playlist_id, entries FROM imports WHERE path = ? AND key = ?"
     for playlist_id, text in library.read(sql, [path, key]):

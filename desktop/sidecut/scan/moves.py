@@ -8,8 +8,9 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from sidecut.library.files import Identity
+from sidecut.library.tracks import State
 from sidecut.scan import snippets
-from sidecut.scan.reading import Row
+from sidecut.scan.rows import Row
 
 _RETAGGED_SECONDS = 0.2  # the length of an MP3 with no header is a guess from the file's size
 _CONVERTED_SECONDS = 2.0
@@ -24,9 +25,11 @@ class Claim(NamedTuple):
 class LooseTracks:
     """The tracks whose file has gone or changed. Each can be claimed by one file."""
 
-    def __init__(self, identities: Mapping[int, Identity], *, missing: Set[int]) -> None:
+    def __init__(
+        self, identities: Mapping[int, Identity], states: Mapping[int, State], new_roots: Set[int]
+    ) -> None:
         self._free = dict(identities)
-        self._missing = missing
+        self._states, self._new_roots = states, new_roots
         self._by_length = sorted((was.duration, track_id) for track_id, was in identities.items())
         self._by_key: dict[object, list[int]] = defaultdict(list)
         for track_id, was in identities.items():
@@ -47,7 +50,14 @@ class LooseTracks:
             untouched = (was.size, was.snippet) == (row["size"], row["snippet"]) and (
                 was.modified == row["modified"] or _song(was._asdict()) == _song(row)
             )
-            if untouched or _holds_audio_of(row, was):
+            # An offline file may still exist. This one is only a copy of it, unless it was moved here, which
+            # keeps the time of change, or the user has just named this folder.
+            only_a_copy = (
+                self._states.get(track_id) == "offline"
+                and was.modified != row["modified"]
+                and row["root_id"] not in self._new_roots
+            )
+            if not only_a_copy and (untouched or _holds_audio_of(row, was)):
                 return self._take(track_id, same_audio=True)
         return None
 
@@ -58,7 +68,7 @@ class LooseTracks:
             track_id
             for track_id in self._by_key.get(key, ())
             if track_id in self._free
-            and track_id in self._missing
+            and self._states.get(track_id) == "missing"
             and abs(self._free[track_id].duration - row["duration"]) < _CONVERTED_SECONDS
         ]
         return self._take(alike[0], same_audio=False) if len(alike) == 1 else None

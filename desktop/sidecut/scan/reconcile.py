@@ -4,12 +4,12 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
-from sidecut.library import files, settings, transfers
+from sidecut.library import files, playlists, settings, transfers
 from sidecut.library.database import Library
 from sidecut.library.files import File
 from sidecut.library.tracks import State
 from sidecut.scan.moves import Claim, LooseTracks
-from sidecut.scan.reading import Row, Unreadable
+from sidecut.scan.rows import Row, Unreadable
 from sidecut.scan.walk import Listing
 
 #: Reads files, and gives the results in batches as they come.
@@ -22,7 +22,7 @@ def reconcile(library: Library, listing: Listing, read: Reader) -> dict[str, int
     """Store what `listing` found, and count it. Only new and changed files are opened."""
     known = files.known(library)
     unreadable = files.unreadable(library)
-    problems = dict(listing.closed)
+    problems = dict(listing.unreadable)
     states: dict[State, list[int]] = {"present": [], "missing": [], "offline": []}
     owners: dict[bytes, int] = {}  # of the files that have changed
     to_read = []
@@ -40,34 +40,32 @@ def reconcile(library: Library, listing: Listing, read: Reader) -> dict[str, int
             owners[file.path] = track_id
 
     away = _out_of_reach(library, listing)
-    missing = set()
+    gone: dict[int, State] = {}
     for path, (track_id, _, _, state) in known.items():
-        now: State = "offline" if path.startswith(away) else "missing"
-        if now == "missing":
-            missing.add(track_id)
-        if now != state:
-            states[now].append(track_id)
+        gone[track_id] = "offline" if path.startswith(away) else "missing"
+        if gone[track_id] != state:
+            states[gone[track_id]].append(track_id)
     for state, track_ids in states.items():
         files.set_state(library, track_ids, state)
 
     counts = Counter(added=0, changed=0, moved=0)
     if to_read:
-        loose = [*owners.values(), *(track_id for track_id, *_ in known.values())]
-        arrivals = _Arrivals(library, LooseTracks(files.identities(library, loose), missing=missing), owners)
+        new_roots = {root_id for root_id in files.roots(library) if files.is_vacant(library, root_id)}
+        loose = LooseTracks(files.identities(library, [*owners.values(), *gone]), gone, new_roots)
+        placement = _Placement(library, loose, owners)
         for batch in read(to_read):
             problems.update(each for each in batch if isinstance(each, Unreadable))
-            arrivals.take([each for each in batch if isinstance(each, dict)])
-        counts.update(arrivals.settle())
-    if counts["moved"]:
-        files.drop_if_vacated(library, [file.path for file in listing.closed])
-    roots = files.roots(library)
-    files.set_unreadable(library, {file: why for file, why in problems.items() if file.root_id in roots})
+            placement.take([each for each in batch if isinstance(each, dict)])
+        counts.update(placement.settle())
+    if twins := files.listed_with_twins(library):  # a move that was made by copying, and deleting later
+        playlists.hand_over(library, twins)
+    files.set_unreadable(library, problems)
     transfers.set_found(library, listing.playlists)
     return {
         **counts,
         "missing": len(files.in_state(library, "missing")),
         "offline": len(files.in_state(library, "offline")),
-        "unreadable": sum(file.root_id in roots for file in problems),
+        "unreadable": len(problems),
     }
 
 
@@ -78,10 +76,10 @@ def _out_of_reach(library: Library, listing: Listing) -> tuple[bytes, ...]:
         settings.remember(library, "mounts", [os.fsdecode(path) for path in before | listing.mounts])
     folders = (os.path.join(path, b"") for path in before.union(files.roots(library).values()))
     empty = [folder for folder in folders if not any(file.path.startswith(folder) for file in listing.audio)]
-    return (*empty, *(os.path.join(file.path, b"") for file in listing.closed))
+    return (*empty, *(os.path.join(file.path, b"") for file in listing.unreadable))
 
 
-class _Arrivals:
+class _Placement:
     """Gives each new or changed file its track: the one it always had, one that moved here, or a new one."""
 
     def __init__(self, library: Library, loose: LooseTracks, owners: dict[bytes, int]) -> None:

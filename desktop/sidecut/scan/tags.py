@@ -29,7 +29,7 @@ _DESCRIPTIONS = (
 _YEAR = re.compile(r"(?<!\d)(1\d{3}|20\d\d)(?=(\d{4})?(?!\d))")
 _NUMERAL = re.compile(r"\d{1,9}(\.\d+)?", re.ASCII)
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-_NUMBERED_GENRE = re.compile(r"\(?\d{1,3}\)?")
+_NUMBERED_GENRE = re.compile(r"\s*(\(\d+\)|\d{1,3}$)")
 _LONGEST = 500  # characters of one value
 
 
@@ -69,11 +69,9 @@ def _joined(values: list[str]) -> str | None:
 def _genres(raw: RawTags) -> list[str]:
     genres: dict[str, str] = {}
     for part in ";".join(_values(raw, _GENRE)).split(";"):
-        genre = part.strip()
-        if _NUMBERED_GENRE.fullmatch(genre):  # ID3v1's numbers turn up in every format
-            number = int(genre.strip("()"))
-            genre = TCON.GENRES[number] if number < len(TCON.GENRES) else ""
-        genres.setdefault(names.term(genre), genre)
+        # ID3's numbers, as in "(17)", turn up in every format.
+        for genre in TCON(text=[part.strip()]).genres if _NUMBERED_GENRE.match(part) else [part.strip()]:
+            genres.setdefault(names.term(genre), genre)
     return list(genres.values())
 
 

@@ -32,7 +32,7 @@ def is_playlist(name: bytes) -> bool:
 class Listing:
     audio: list[File] = field(default_factory=list)
     playlists: list[bytes] = field(default_factory=list)
-    closed: dict[File, str] = field(default_factory=dict)  # what could not be read, and why
+    unreadable: dict[File, str] = field(default_factory=dict)  # with the reason
     mounts: set[bytes] = field(default_factory=set)  # folders that lead to another drive, or may
 
 
@@ -55,8 +55,10 @@ def walk(roots: Mapping[int, bytes], on_folder: Callable[[int], None]) -> Listin
                 continue
             with os.scandir(folder) as scan:
                 entries = sorted(scan, key=lambda entry: entry.name)
+        except FileNotFoundError:
+            continue  # an unplugged drive is no fault: its tracks are offline
         except OSError as error:
-            listing.closed[File(folder, root_id, 0, 0)] = error.strerror or str(error)
+            listing.unreadable[File(folder, root_id, 0, 0)] = error.strerror or str(error)
             continue
         if status.st_dev != parent_device:
             listing.mounts.add(folder)
@@ -76,7 +78,7 @@ def walk(roots: Mapping[int, bytes], on_folder: Callable[[int], None]) -> Listin
                 elif is_playlist(entry.name) and entry.is_file():
                     listing.playlists.append(entry.path)
             except OSError as error:
-                listing.closed[File(entry.path, root_id, 0, 0)] = error.strerror or str(error)
+                listing.unreadable[File(entry.path, root_id, 0, 0)] = error.strerror or str(error)
         queue.extendleft(reversed(below))
     listing.audio += _leading_elsewhere(linked_files, visited)
     return listing

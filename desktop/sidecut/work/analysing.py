@@ -22,7 +22,7 @@ TRACK_SECONDS = 60.0
 
 _LISTENER = "sidecut.work.listener:Listener"
 _STORE_EVERY = 1.0  # seconds of work that quitting can lose
-_PATIENCE = 3  # files out of reach in a row, after which their whole music folder is taken to be
+_MOST_MISSES = 3  # files out of reach in a row, after which their whole music folder is taken to be
 
 
 def analyse(
@@ -34,11 +34,11 @@ def analyse(
     counts = Counter(analysed=0, failed=0, offline=0)
     if not ids:
         return counts
-    reach = _Reach(library)
+    patience = _Patience(library)
     outcomes = children.each(
         partial(Child, _LISTENER, filter_banks()),
         "hear",
-        reach.worth_trying(ids),
+        patience.worth_trying(ids),
         workers=workers or settings.load(library).workers or children.default_workers(),
         timeout=TRACK_SECONDS,
     )
@@ -48,20 +48,22 @@ def analyse(
     try:
         with closing(outcomes):
             for path, outcome in outcomes:
-                reach.note(path, outcome)
-                if (verdict := _verdict(outcome)) is None:
-                    reach.lost.append(path)
+                verdict = _verdict(outcome)
+                # A file that is simply gone costs no wait, and says nothing of the others.
+                patience.note(path, stalled=verdict is None and not isinstance(outcome, FileNotFoundError))
+                if verdict is None:
+                    patience.lost.append(path)
                 else:
                     unsaved[ids[path]] = verdict
                     counts["failed" if isinstance(verdict, str) else "analysed"] += 1
                 if time.monotonic() - saved_at > _STORE_EVERY:
                     sounds.store(library, unsaved, analysis.VERSION)
                     unsaved, saved_at = {}, time.monotonic()
-                progress(counts.total() + len(reach.lost), len(waiting))
+                progress(counts.total() + len(patience.lost), len(waiting))
     finally:
         sounds.store(library, unsaved, analysis.VERSION)
-        files.set_state(library, [ids[path] for path in reach.lost], "offline")
-    return {**counts, "offline": len(reach.lost)}
+        files.set_state(library, [ids[path] for path in patience.lost], "offline")
+    return {**counts, "offline": len(patience.lost)}
 
 
 def _verdict(outcome: object) -> Heard | str | None:
@@ -82,7 +84,7 @@ def _verdict(outcome: object) -> Heard | str | None:
     return f"The analysis failed ({outcome})"
 
 
-class _Reach:
+class _Patience:
     """Gives up on a music folder that has stopped answering, instead of waiting on each of its tracks."""
 
     def __init__(self, library: Library) -> None:
@@ -91,13 +93,11 @@ class _Reach:
 
     def worth_trying(self, paths: Iterable[str]) -> Iterator[str]:
         for path in paths:
-            if any(misses >= _PATIENCE and path.startswith(root) for root, misses in self._misses.items()):
+            if any(misses >= _MOST_MISSES and path.startswith(root) for root, misses in self._misses.items()):
                 self.lost.append(path)
             else:
                 yield path
 
-    def note(self, path: str, outcome: object) -> None:
-        # A file that is simply gone costs no wait, and says nothing of the others.
-        stalled = _verdict(outcome) is None and not isinstance(outcome, FileNotFoundError)
+    def note(self, path: str, *, stalled: bool) -> None:
         for root in filter(path.startswith, self._misses):
             self._misses[root] = self._misses[root] + 1 if stalled else 0

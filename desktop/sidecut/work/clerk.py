@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sidecut.exchange import exporting, importing
 from sidecut.exchange.styles import Style
-from sidecut.library import backups, files, search
+from sidecut.library import files, search
 from sidecut.library.database import Library
 from sidecut.library.edits import editing
 from sidecut.scan.walk import is_audio
@@ -50,8 +50,7 @@ class Clerk:
         return [f"{sheet.playlist.name}: {line}" for sheet in written for line in sheet.left_out]
 
     def forget(self, track_ids: Sequence[int], root_id: int | None) -> None:
-        backups.take(self._library)
-        files.forget(self._library, track_ids, root_id=root_id)
+        scanning.forget(self._library, track_ids, root_id=root_id)
 
     def relink(self, root_id: int, folder: Path) -> None:
         files.relink_root(self._library, root_id, scanning.existing_folder(folder))

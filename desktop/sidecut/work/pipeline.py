@@ -34,6 +34,7 @@ from sidecut.work.watching import Watch
 _REPORT_EVERY = 0.25  # seconds
 _RETRY_SECONDS = 300.0
 _RETRY_FAILED_SECONDS = 3_600.0
+_BACKUP_SECONDS = 30.0  # at least, from one to the next
 _OFFLINE_SECONDS = 120.0
 _RESCAN_SECONDS = 1_800.0  # network shares tell of no changes
 _FIRST_ROUND, _LARGEST_ROUND = 150, 3_000  # tracks
@@ -76,7 +77,7 @@ class Pipeline:
         start_log()
         self._report = report
         self._paused = False
-        self._scan_due = 0.0
+        self._scan_due = self._backup_due = 0.0
         self._watch = Watch(self.rescan)
         self._chores = {
             name: _Chore(path, work, partial(report, name))
@@ -152,14 +153,17 @@ class Pipeline:
         return None
 
     def _safekeeping(self, library: Library) -> float | None:
-        wait = backups.keep_up(library)
+        wait = self._backup_due - time.monotonic()
+        if wait <= 0:
+            backups.keep_up(library)
+            self._backup_due = time.monotonic() + _BACKUP_SECONDS
         chosen = settings.load(library)
         if chosen.mirror_folder:
             style = styles.preset(chosen.export_preset, root=chosen.server_root)
             if in_the_way := exporting.mirror(library, Path(chosen.mirror_folder), style):
                 notice = f"{in_the_way[0].name} was changed outside Sidecut, so it is not kept up to date"
                 self._report("mirror", Status(notice=notice))
-        return wait
+        return wait if wait > 0 else None
 
     def _progress(
         self, chore: str, stage: Stage, should_stop: Callable[[], bool], *, already: int = 0

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from sidecut.errors import SidecutError
-from sidecut.library import files, playlists, settings, tracks
+from sidecut.errors import SidecutError, explain
+from sidecut.library import backups, files, playlists, settings, tracks
 from sidecut.library.database import Library
 from sidecut.library.files import File
-from sidecut.scan import reading
-from sidecut.scan.reading import Row, Unreadable
+from sidecut.scan import rows
 from sidecut.scan.reconcile import reconcile
+from sidecut.scan.rows import Row, Unreadable
 from sidecut.scan.walk import walk
 from sidecut.work import artists, children
 from sidecut.work.progress import Progress, unwatched
@@ -39,18 +39,28 @@ def scan(library: Library, *, progress: Progress = unwatched) -> dict[str, int]:
     counts = reconcile(library, listing, partial(_read, workers=workers, progress=progress))
     if counts["added"] or counts["changed"] or counts["moved"]:
         artists.apply_stored(library)
-        if playlists.with_unmatched(library):
-            from sidecut.exchange.importing import match_late_arrivals
-
-            match_late_arrivals(library)
+        _match_unmatched(library)
     return {"tracks": tracks.count(library), **counts}
+
+
+def forget(library: Library, track_ids: Sequence[int], *, root_id: int | None = None) -> None:
+    backups.take(library)
+    files.forget(library, track_ids, root_id=root_id)
+    _match_unmatched(library)
+
+
+def _match_unmatched(library: Library) -> None:
+    if playlists.with_unmatched(library):
+        from sidecut.exchange.importing import match_late_arrivals  # most scans need no matcher
+
+        match_late_arrivals(library)
 
 
 def _read(to_read: Sequence[File], *, workers: int, progress: Progress) -> Iterator[list[Row | Unreadable]]:
     size = _BATCH if len(to_read) >= _WORTH_A_POOL else _BATCH // 5
     batches = [to_read[start : start + size] for start in range(0, len(to_read), size)]
     done = 0
-    for results in _in_pool(batches, workers) if size == _BATCH else map(reading.read, batches):
+    for results in _in_pool(batches, workers) if size == _BATCH else map(rows.read, batches):
         yield results
         done += len(results)
         progress(done, len(to_read))
@@ -58,15 +68,14 @@ def _read(to_read: Sequence[File], *, workers: int, progress: Progress) -> Itera
 
 def _in_pool(batches: list[Sequence[File]], workers: int) -> Iterator[list[Row | Unreadable]]:
     """Results in the order of the batches, so that tracks get their ids in the order of their paths."""
-    start = partial(children.Child, reading.__name__)
+    start = partial(children.Child, rows.__name__)
     early = {}
     due = (batch[0] for batch in batches)
     awaited = next(due)
     for batch, outcome in children.each(start, "read", batches, workers=workers, timeout=_BATCH_SECONDS):
         if not isinstance(outcome, list):
-            outcome = [
-                Unreadable(file._replace(modified=0), "The folder stopped answering") for file in batch
-            ]
+            reason = explain(outcome) if isinstance(outcome, Exception) else "The folder stopped answering"
+            outcome = [Unreadable.for_now(file, reason) for file in batch]
         early[batch[0]] = outcome
         while awaited in early:
             yield early.pop(awaited)

@@ -1,7 +1,7 @@
 """PLS: numbered `File`, `Title` and `Length` keys under `[playlist]`."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from sidecut.exchange.listed import Contents, Listed, lines, seconds
 from sidecut.library.playlists import Reference
@@ -10,9 +10,12 @@ _KEY = re.compile(r"(file|title|length)(\d{1,9})\s*=\s*(.*)", re.IGNORECASE)
 
 
 def parse(text: str) -> Contents:
-    songs: dict[int, dict[str, str]] = defaultdict(dict)
+    songs: dict[tuple[int, int], dict[str, str]] = defaultdict(dict)
+    repeats: Counter[tuple[str, int]] = Counter()  # lists that were joined by hand use a number twice
     for found in filter(None, map(_KEY.fullmatch, lines(text))):
-        songs[int(found[2])][found[1].lower()] = found[3]
+        key, number = found[1].lower(), int(found[2])
+        repeats[key, number] += 1
+        songs[repeats[key, number], number][key] = found[3]
     references = [
         Reference(song["file"], song.get("title", ""), duration=seconds(song.get("length")))
         for _, song in sorted(songs.items())

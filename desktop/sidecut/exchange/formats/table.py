@@ -3,7 +3,9 @@
 import csv
 import io
 import re
+from functools import partial
 from itertools import islice
+from typing import Literal
 
 from sidecut import names
 from sidecut.exchange.listed import Contents, Listed, seconds
@@ -26,12 +28,21 @@ _DAY = 86_400  # a "duration" of more seconds than this is in milliseconds
 
 def parse(text: str) -> Contents | None:
     """The playlist, or None if no row near the top names a title column and an artist column."""
+    try:
+        return _parse(text, csv.QUOTE_MINIMAL)
+    except csv.Error:  # a quotation mark that is never closed is part of a title
+        return _parse(text, csv.QUOTE_NONE)
+
+
+def _parse(text: str, quoting: Literal[0, 3]) -> Contents | None:
     for delimiter in ",;\t|":
-        rows = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
-        for header in islice(rows, _HEADER_WITHIN):
+        lines = io.StringIO(text, newline=None)
+        reader = partial(csv.reader, delimiter=delimiter, quoting=quoting, skipinitialspace=True)
+        for line in islice(lines, _HEADER_WITHIN):
+            header = next(reader([line]))
             columns = _columns(header)
             if "title" in columns and "artist" in columns:
-                songs = (_reference(row, columns) for row in rows if row != header)
+                songs = (_reference(row, columns) for row in reader(lines, strict=True) if row != header)
                 return Contents([Listed([song for song in songs if song.label])])
     return None
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from sidecut.errors import SidecutError
+from sidecut.errors import SidecutError, UsageError
 from sidecut.taste.aspects import ASPECTS
 from sidecut.taste.songs import Rows
 from sidecut.taste.space import SongSpace
@@ -49,7 +49,7 @@ def prepare(
     """
     for kind, key, table in (("split method", method, METHODS), ("aspect", aspect, ASPECTS)):
         if key not in table:
-            raise SidecutError(f"There is no {kind} called {key!r}: choose from {', '.join(table)}.")
+            raise UsageError(f"There is no {kind} called {key!r}: choose from {', '.join(table)}.")
     if len(rows) < 2:
         raise SidecutError("It takes at least two songs to make a split.")
     if aspect == "overall":

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from sidecut.errors import SidecutError
 from sidecut.library.files import File, row_for
@@ -17,6 +17,11 @@ _ALBUM_SECONDS = 15 * 60
 class Unreadable(NamedTuple):
     file: File
     reason: str
+
+    @classmethod
+    def for_now(cls, file: File, reason: str) -> Self:
+        """For no fault of the file's. With no time of change on record, the next scan tries again."""
+        return cls(file._replace(modified=0), reason)
 
 
 def read(batch: Sequence[File]) -> list[Row | Unreadable]:
@@ -37,5 +42,4 @@ def _read_one(file: File) -> Row | Unreadable:
     except SidecutError as error:
         return Unreadable(file, str(error))
     except OSError as error:
-        # No fault of the file's. With no time of change on record, the next scan tries again.
-        return Unreadable(file._replace(modified=0), error.strerror or str(error))
+        return Unreadable.for_now(file, error.strerror or str(error))

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sidecut.cli.terminal import progress_bar
+from sidecut.cli.terminal import progress_bar, say
 from sidecut.errors import SidecutError
-from sidecut.library import playlists, tracks
-from sidecut.library.database import Library
+from sidecut.library import backups, playlists, tracks
+from sidecut.library.database import Library, backup_folder
 from sidecut.library.tracks import Track
 
 if TYPE_CHECKING:
@@ -28,6 +28,14 @@ def opened(context: typer.Context, *, create: bool = False) -> Library:
         raise SidecutError(f"There is no library at {context.obj} yet; start with `sidecut scan FOLDER`")
     library: Library = context.with_resource(Library(context.obj))
     return library
+
+
+def back_up(library: Library) -> None:
+    """Back up after an edit. That is saved already, so a failure here does not fail the command."""
+    try:
+        backups.keep_up(library)
+    except (SidecutError, OSError):
+        say(f"The change is saved, but no backup could be written in {backup_folder(library.path)}")
 
 
 class Consultation:
@@ -59,7 +67,10 @@ class Consultation:
         return self.tracks[track_id].label
 
     def track_id(self, file: Path) -> int:
-        for path in (os.path.abspath(file), os.path.realpath(file)):
-            if found := tracks.id_at(self.library, path):
-                return found
+        if found := tracks.id_at(self.library, os.path.abspath(file)):
+            return found
+        real = os.path.realpath(file)  # it may be known through a link, or be named through one
+        for track in self.tracks.values():
+            if track.path.endswith(os.path.basename(real)) and os.path.realpath(track.path) == real:
+                return track.id
         raise SidecutError(f"{file} is not in the library; scan its folder first")
