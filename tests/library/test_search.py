@@ -46,7 +46,7 @@ def test_sorting_puts_blanks_last(library, sort, order):
     ("facet", "expected"),
     [
         ("artist", {"!!!": [3], "aiko": [2], "Björk": [1, 2]}),
-        ("genre", {"Pop": [1, 2], "Trip-Hop": [1]}),
+        ("genre", {"Pop": [1, 2], "Trip-Hop": [1], "No genre": [3]}),
         ("folder", {"music": [1, 2, 3], "music/x": [1, 2], "music/x/y": [2], "music/z": [3]}),
     ],
 )

@@ -30,4 +30,4 @@ def test_an_adjective_and_a_genre_make_a_phrase():
 def test_a_taken_name_grows_and_is_then_numbered():
     found = [Trait("term", text, 0.5) for text in ("disco", "funk", "soul")]
     assert name(found, fallback="", taken={"Disco, funk"}) == "Disco, funk, soul"
-    assert name([], fallback="Mix", taken={"Mix", "Mix 2"}) == "Mix 3"
+    assert name([], fallback="Mix", taken={"Mix", "Mix (2)"}) == "Mix (3)"

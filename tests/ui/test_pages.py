@@ -153,6 +153,16 @@ def test_a_split_can_be_undone_step_by_step_and_survives_a_restart(qtbot, window
     again.close()
 
 
+def test_undoing_a_saved_split_returns_to_it(qtbot, window, library, visit):
+    page = visit("split", "Overgrown")
+    qtbot.keyClicks(page.names[0], " mine")
+    page.save.click()
+    window.session.undo_stack.undo()
+    settle(qtbot, window)
+    assert (window.page, len(playlists.every(library))) == (page, 4)
+    assert page.names[0].text().endswith("mine")
+
+
 def test_a_lasso_on_the_map_makes_a_playlist(qtbot, window, library, visit):
     canvas = visit("map").canvas
     x, y = canvas.on_screen()[0].astype(int)
@@ -180,6 +190,9 @@ def test_a_mix_and_a_proposal_can_be_edited_and_kept(qtbot, window, library, vis
     proposed = titles(page.table)
     page.table.select([0])
     qtbot.keyClick(page.table, Qt.Key.Key_Delete)
+    window.session.undo_stack.undo()
+    assert titles(page.table) == proposed
+    window.session.undo_stack.redo()
     page.keep.click()
     answer(qtbot, window, QInputDialog, "Kept")
     assert titles(window.page.table) == proposed[1:]

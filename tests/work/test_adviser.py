@@ -61,6 +61,16 @@ def test_only_one_of_two_files_with_the_same_audio_is_offered(library, tmp_path)
     assert 46 not in [song.track_id for song in adviser.similar(harvest.id, 45)]
 
 
+def test_the_sides_of_a_split_face_the_way_they_did(library):
+    adviser = Adviser(library.path)
+    ids = playlists.track_ids(playlists.entries(library, playlists.named(library, "Overgrown").id))
+    sides = adviser.split(ids)
+    for side in (0, 1):
+        pinned = sides.side(side)[0]
+        again = adviser.split(ids, first_side=sides.side(side), pins={pinned: 0})
+        assert again.side(0) == sides.side(side)
+
+
 def test_ordering_keeps_every_entry_and_the_unmatched_in_place(library):
     playlist = make_playlist(library, "Mixed", [1, 20, Entry(None, Reference("lost")), 2, 21, 1, 40])
     positions = Adviser(library.path).order(playlist.id).positions

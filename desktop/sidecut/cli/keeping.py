@@ -22,10 +22,10 @@ _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False,
 
 def relink(context: typer.Context, old: Path, new: Path, as_json: Json = False) -> None:
     """Say that a music folder has moved. Its tracks keep their playlists and features."""
-    from sidecut.work.scanning import existing_folder
+    from sidecut.work import scanning
 
     library = opened(context)
-    files.relink_root(library, _root_id(library, old), existing_folder(new))
+    scanning.relink(library, _root_id(library, old), new)
     scan(context, as_json=as_json)
 
 

@@ -8,10 +8,14 @@ from pathlib import Path
 from typing import BinaryIO
 
 
+def partial_of(target: Path) -> Path:
+    """Where `target` is written first. It is always the same, so the next write clears up after a crash."""
+    return target.with_name(f".{hashlib.sha256(os.fsencode(target.name)).hexdigest()[:12]}.partial")
+
+
 @contextmanager
 def replacing(target: Path) -> Iterator[BinaryIO]:
-    # The name is always the same for one target, so the next write clears up after a crash.
-    partial = target.with_name(f".{hashlib.sha256(os.fsencode(target.name)).hexdigest()[:12]}.partial")
+    partial = partial_of(target)
     target.parent.mkdir(parents=True, exist_ok=True)
     partial.unlink(missing_ok=True)
     try:

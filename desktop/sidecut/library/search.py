@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import defaultdict
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -94,16 +95,15 @@ def groups(library: Library, facet: Facet) -> Groups:
     """The library by artist, album, genre or folder, in order of name. A song may be in several groups."""
     column = {"folder": "path", "album": "album || coalesce(' · ' || album_artist, '')"}.get(facet, facet)
     roots = [os.path.dirname(root) for root in library.column("SELECT path FROM roots")]
-    members: dict[str, list[int]] = {}
-    for track_id, value in library.read(f"SELECT id, {column} FROM tracks WHERE {column} IS NOT NULL"):
-        members.setdefault(os.path.dirname(value) if facet == "folder" else value, []).append(track_id)
+    members = defaultdict(list)
+    for track_id, value in library.read(f"SELECT id, {column} FROM tracks"):
+        members[os.path.dirname(value) if facet == "folder" else value or ""].append(track_id)
+    spelling = names.term if facet == "genre" else names.fold
     found: dict[str, tuple[str, list[int]]] = {}
     for value, ids in members.items():
-        for label in _labels(facet, value, roots):
-            found.setdefault(names.term(label) if facet == "genre" else names.fold(label), (label, []))[
-                1
-            ].extend(ids)
-    ordered = [found[key] for key in sorted(found)]
+        for label in _labels(facet, value, roots) or [""]:
+            found.setdefault(spelling(label), (label or f"No {facet}", []))[1].extend(ids)
+    ordered = [found[key] for key in sorted(found, key=lambda key: (not key, key))]
     return Groups(
         [label for label, _ in ordered],
         np.cumsum([0, *(len(ids) for _, ids in ordered)]),

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain
 
 import numpy as np
 
+from sidecut import names
 from sidecut.taste.songs import DESCRIPTORS, Floats, Rows, Song
 from sidecut.taste.space import SongSpace
 
@@ -63,10 +64,7 @@ def name(found: Sequence[Trait], *, fallback: str, taken: Container[str] = ()) -
         shortest = min(2, len(texts))
     choices = [", ".join(texts[:length]) for length in range(shortest, 4)] if texts else [fallback]
     choices = [choice[0].upper() + choice[1:] for choice in choices]
-    for choice in choices:
-        if choice not in taken:
-            return choice
-    return next(numbered for number in count(2) if (numbered := f"{choices[0]} {number}") not in taken)
+    return next(choice for choice in chain(choices, names.numbered(choices[0])) if choice not in taken)
 
 
 def summary(found: Sequence[Trait]) -> str:

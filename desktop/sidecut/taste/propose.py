@@ -27,7 +27,7 @@ class Proposal:
 def propose(space: SongSpace, *, allowed: NDArray[np.bool_], count: int) -> list[Proposal]:
     """Up to `count` playlists of `allowed` songs, best first. No song is in two of them."""
     points = embedding.points(space)
-    rows = without_copies(space, np.flatnonzero(allowed & points.any(axis=1)))
+    rows = without_copies(space, np.flatnonzero(allowed & embedding.is_placed(space)))
     if len(rows) < SHORTEST or count < 1:
         return []
     sample = np.random.default_rng(0).permutation(rows)[:_SAMPLE]
@@ -87,7 +87,7 @@ def _best(worth: Floats, means: Floats, count: int) -> Iterator[int]:
 def _named(space: SongSpace, rows: Rows, traits: list[naming.Trait], taken: set[str]) -> Proposal:
     """A list with nothing but its years to tell of is named after its most typical song."""
     typical = space.collection.songs[rows[0]]
-    example = typical.artists[0] if typical.artists else typical.title
+    example = typical.artists[0] if typical.artists else typical.title or typical.file_name
     telling = traits if any(trait.kind != "year" for trait in traits) else []
     name = naming.name(telling, fallback=f"Like {example}" if example else "Mix", taken=taken)
     alike = "Songs that sound alike" if space.analysed[rows].all() else "Songs with much in common"

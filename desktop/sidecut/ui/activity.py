@@ -1,7 +1,7 @@
 """What the background work is doing: progress, time left, pause, and files that could not be read."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
 from sidecut.library import files
 from sidecut.phrases import counted, span
@@ -19,13 +19,16 @@ class Activity(QWidget):
         self._session = session
         self._chores: dict[str, Status] = {"songs": Status("scan")}
         self._paused = False
+        self._paused_at = ""
         self.text = label(kind="quiet")
         self.text.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._bar = named(QProgressBar(textVisible=False), "Progress of background work")
         self.pause = tool("Pause background work", self._toggle, "pause")
         self._problems = tool("", lambda: ProblemsDialog(session).open(), "alert-circle-outline")
         self.setLayout(row(column(None, self.text, self._bar, None, gap=4), self.pause, self._problems))
-        self.setFixedWidth(370)
+        self.setMinimumWidth(180)
+        self.setMaximumWidth(370)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         session.working.connect(self._hear)
         session.changed.connect(self._show)
         self._show()
@@ -40,6 +43,8 @@ class Activity(QWidget):
 
     def _toggle(self) -> None:
         self._paused = not self._paused
+        _, done, total, *_ = self._chores["songs"]
+        self._paused_at = f"Paused at {done:,} of {total:,}" if total else "Paused"
         self._session.tell_pipeline("pause", self._paused)
         retool(self.pause, *(("Resume", "play") if self._paused else ("Pause background work", "pause")))
         self._show()
@@ -47,7 +52,9 @@ class Activity(QWidget):
     def _show(self) -> None:
         status = next((each for each in self._chores.values() if each.stage != "idle"), None)
         notices = [each.notice for each in self._chores.values() if each.notice]
-        self.text.setText("Paused" if self._paused else _describe(status) if status else "".join(notices[:1]))
+        self.text.setText(
+            self._paused_at if self._paused else _describe(status) if status else "".join(notices[:1])
+        )
         self.text.setToolTip(as_tooltip("\n".join(notices)))
         self.pause.setVisible(self._paused or status is not None)
         self._bar.setVisible(bool(status and status.total))

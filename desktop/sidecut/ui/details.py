@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFormLayout, QLabel, QLayout, QLineEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QApplication, QFormLayout, QLabel, QLayout, QLineEdit, QScrollArea, QWidget
 
 from sidecut.library import playlists, terms, tracks
 from sidecut.library.tracks import Track
@@ -60,7 +60,7 @@ class Details(QScrollArea):
         about = artists.about(library, track) if track else []
         if self._shown == (facts := (track, homes, sources, about)):
             return  # building it again would take away a half-typed term
-        self._shown = facts
+        self._shown, was_typing = facts, QApplication.focusWidget() in self.findChildren(QLineEdit)
         parts: list[QWidget | QLayout] = [label("Select a song to see its details.", "quiet", wrap=True)]
         if track:
             self._cover = QLabel()
@@ -73,13 +73,15 @@ class Details(QScrollArea):
             old.deleteLater()
         self.setWidget(panel(column(*parts, SPRING, margins=(16, 16, 12, 16), gap=10)))
         self._show_cover()
+        if was_typing and track:
+            self._adding.setFocus()
 
     def _show_cover(self) -> None:
         if self._track:
             self._cover.setPixmap(self._session.covers.get(self._track, _COVER, self.devicePixelRatio()))
 
     def _terms(self, sources: dict[str, str]) -> QLayout:
-        adding = named(QLineEdit(placeholderText="Add a term"), "Add a term")
+        adding = self._adding = named(QLineEdit(placeholderText="Add a term"), "Add a term")
         adding.returnPressed.connect(lambda: self._correct(adding.text(), keep=True))
         rows = [
             row(

@@ -46,14 +46,19 @@ class Menus:
         bar = window.menuBar()
         self._fill_file(_submenu(bar, "&File"))
         self._fill_edit(_submenu(bar, "&Edit"))
-        self._fill_view(_submenu(bar, "&View"))
+        self._fill_view(view := _submenu(bar, "&View"))
         self._songs = self._fill_songs(_submenu(bar, "&Songs"))
         self._playlist = self._fill_playlist(_submenu(bar, "&Playlist"))
         _fill(
             _submenu(bar, "&Help"), ("About Sidecut", lambda: ask(self._session, f"{_ABOUT}{log_path()}", {}))
         )
+        self._need_music = [self._songs, self._playlist, view]
         self._session.menu_wanted.connect(self._songs.popup)
         window.sidebar.playlist_menu_wanted.connect(self._pop_playlist_menu)
+
+    def set_has_music(self, has_music: bool) -> None:
+        for menu in self._need_music:
+            menu.menuAction().setEnabled(has_music)
 
     def _fill_file(self, menu: QMenu) -> None:
         session = self._session
@@ -99,7 +104,7 @@ class Menus:
 
     def _fill_view(self, menu: QMenu) -> None:
         go = self._session.go
-        pages = [page for page in PAGES if page != "split"]
+        pages = [page for page in PAGES if page not in ("wish", "split")]
         _fill(menu, *((PAGES[page][0], partial(go, page), f"Ctrl+{n}") for n, page in enumerate(pages, 1)))
         _fill(menu, ("Evaluation Report", partial(go, "report")), None)
         _fill(menu, ("Song Details", self._window.toggle_details, "Ctrl+I"))
@@ -158,7 +163,7 @@ class Menus:
         _fill(menu, ("New Playlist…", partial(playlist_commands.new, session), _Key.New), None)
         *_, learn, _ = _fill(
             menu,
-            ("Split", on(lambda session, playlist: session.go("split", playlist.id)), "Ctrl+T"),
+            ("Split", on(playlist_commands.split), "Ctrl+T"),
             ("Order for Flow…", on(playlist_commands.order)),
             ("Export…", on(lambda session, playlist: ExportDialog(session, [playlist]).open()), "Ctrl+E"),
             None,

@@ -44,8 +44,8 @@ class Player(QObject):
             return
         self.track = track
         if media := self._engine():
+            media.setSource(QUrl())  # first: unloading a song reports it as loaded once more
             self._start_at = track.duration * _PREVIEW_FROM if preview else 0.0
-            media.setSource(QUrl())
             media.setSource(QUrl.fromLocalFile(track.path))
             media.play()
         self.changed.emit()

@@ -34,7 +34,7 @@ class PlayerBar(QWidget):
         self.volume.setFixedWidth(80)
         self.volume.valueChanged.connect(lambda value: player.set_volume(value / 100))
         song = panel(column(self._title, self._artist, gap=0))
-        song.setFixedWidth(190)
+        song.setFixedWidth(180)
         self.activity = Activity(session)
         layout = row(
             tool("Previous", lambda: player.skip(-1), "skip-previous"),

@@ -122,11 +122,14 @@ class Session(QObject):
         self.look_for_changes()
 
     def record(self, label: str, undo: Callable[[], None], redo: Callable[[], None]) -> None:
-        def and_look(act: Callable[[], None]) -> None:
+        def take(verb: str, act: Callable[[], None]) -> None:
             act()
             self.look_for_changes()
+            self.say(f"{verb}: {label}")
 
-        self.undo_stack.push(Step(label, partial(and_look, undo), partial(and_look, redo), self.complain))
+        self.undo_stack.push(
+            Step(label, partial(take, "Undone", undo), partial(take, "Redone", redo), self.complain)
+        )
 
     @property
     def settings(self) -> Settings:

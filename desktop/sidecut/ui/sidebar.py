@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QRect, QSize, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
+    QCursor,
     QDragEnterEvent,
     QDragLeaveEvent,
     QDragMoveEvent,
@@ -35,8 +36,10 @@ PAGES = {
     "misfits": ("Misfits", "puzzle-remove-outline"),
     "proposed": ("Proposed", "lightbulb-on-outline"),
     "map": ("Map", "chart-scatter-plot"),
+    "wish": ("Latest mix", "auto-fix"),
     "split": ("Unfinished split", "content-cut"),
 }
+_PLUS = 48  # pixels at the end of the heading that make a new playlist
 _ICON, _COUNT = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
 
 
@@ -53,6 +56,7 @@ class Sidebar(QTreeWidget):
         self._playlists: list[Playlist] | None = None
         self._items: dict[Place, QTreeWidgetItem] = {}
         self._place = Place("library")
+        self._has_wish = False
         self._target: QTreeWidgetItem | None = None
         self.setItemDelegate(_Painter(self))
         self.setAcceptDrops(True)
@@ -70,6 +74,8 @@ class Sidebar(QTreeWidget):
         """Show which place the window is at."""
         self._place = place if place.page == "playlist" else Place(place.page)
         self._items[Place("split")].setHidden(not self._session.recall("split"))
+        self._has_wish |= place.page == "wish"
+        self._items[Place("wish")].setHidden(not self._has_wish)
         self.blockSignals(True)
         if self._place in self._items:
             self.setCurrentItem(self._items[self._place])
@@ -135,7 +141,8 @@ class Sidebar(QTreeWidget):
     def _clicked(self, item: QTreeWidgetItem) -> None:
         page = self._place_of(item).page
         if page == "new":
-            playlist_commands.new(self._session)
+            if self.width() - self.mapFromGlobal(QCursor.pos()).x() < _PLUS:
+                playlist_commands.new(self._session)
         elif page == "folder":
             item.setExpanded(not item.isExpanded())
         else:

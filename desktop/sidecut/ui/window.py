@@ -2,7 +2,7 @@
 
 from pkgutil import resolve_name
 
-from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QMainWindow, QStackedWidget
 
@@ -50,6 +50,7 @@ class Window(QMainWindow):
         self.bar = PlayerBar(session, self.toggle_playing)
         self.welcome = WelcomePage(session)
         side = panel(column(self.search, self.sidebar, margins=(10, 14, 10, 0), gap=10), "side")
+        side.setMinimumWidth(170)
         middle = column(self.banner, self._stack, gap=0)
         middle.setStretch(1, 1)
         self._panes = panes((side, 220), (panel(middle), 0), (self.details, 270))
@@ -62,7 +63,7 @@ class Window(QMainWindow):
         self.toast = Toast(self)
         self.menus = Menus(self)
         self.search.textChanged.connect(self._search)
-        self.search.returnPressed.connect(self._focus_songs)
+        self.search.returnPressed.connect(self._enter_results)
         session.said.connect(self.toast.say)
         session.going.connect(self._go)
         session.changed.connect(self._refresh)
@@ -105,6 +106,11 @@ class Window(QMainWindow):
         for table in self.page.tables[:1]:
             table.setFocus()
 
+    def _enter_results(self) -> None:
+        self._focus_songs()
+        for table in self.page.tables[:1]:
+            table.select(range(min(1, table.songs.rowCount())))
+
     def _search(self, text: str) -> None:
         if text and not self.page.tables:
             self._go(Place("library"))
@@ -115,14 +121,14 @@ class Window(QMainWindow):
 
     def _refresh(self, topics: set[str]) -> None:
         library = self.session.library
-        self._faces.setCurrentIndex(
-            bool(playlists.every(library) or (files.roots(library) and not self.session.is_demo))
-        )
+        has_music = bool(playlists.every(library) or (files.roots(library) and not self.session.is_demo))
+        self._faces.setCurrentIndex(has_music)
+        self.menus.set_has_music(has_music)
         self.page.refresh(topics)
 
     def _restore(self) -> None:
         state = self.session.recall("window") or {}
-        self.resize(1280, 720)
+        self.resize(QSize(1280, 720).boundedTo(self.screen().availableSize()))
         self.restoreGeometry(QByteArray.fromHex(state.get("geometry", "").encode()))
         self._panes.restoreState(QByteArray.fromHex(state.get("panes", "").encode()))
         self.details.setVisible(state.get("details", False))
@@ -150,6 +156,8 @@ class Window(QMainWindow):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space:
             self.toggle_playing()
+        elif event.key() == Qt.Key.Key_Down and self.search.hasFocus():
+            self._enter_results()
         elif event.key() == Qt.Key.Key_Escape:
             self.search.clear()
             self._focus_songs()

@@ -97,8 +97,12 @@ class Adviser:
         pins: Mapping[int, int] | None = None,
         even: bool = False,
         cut: float | None = None,
+        first_side: Sequence[int] = (),
     ) -> Sides:
-        """Two sides of these tracks. `pins` holds some of them, by id, on side 0 or 1."""
+        """Two sides of these tracks. `pins` holds some of them, by id, on side 0 or 1.
+
+        `first_side` has tracks that were on side 0 before, so that the sides never trade places.
+        """
         method = method or settings.load(self._library).split_method
         question = tuple(track_ids), method, aspect
         if self._splitter is None or self._splitter[0] != question:
@@ -109,9 +113,11 @@ class Adviser:
             self._splitter = question, known.catalogue.track_ids(rows), prepared
         _, ids, splitter = self._splitter
         pinned = {index: pins[track_id] for index, track_id in enumerate(ids) if pins and track_id in pins}
-        found = splitter.arrange(pinned, even=even, cut=cut)
+        found = splitter.facing(np.flatnonzero(np.isin(ids, first_side))).arrange(pinned, even=even, cut=cut)
         per_song = found.sides.tolist(), found.positions.tolist(), found.doubtful.tolist()
-        return Sides(ids, *per_song, found.cut, found.names, found.explanation, found.real)
+        unheard = int((~splitter.space.analysed[splitter.rows]).sum())
+        caveat = f" Sidecut has not heard {unheard:,} of these songs." if unheard > len(ids) / 5 else ""
+        return Sides(ids, *per_song, found.cut, found.names, found.explanation + caveat, found.real)
 
     def similar(self, track_id: int, count: int) -> list[Suggestion]:
         known, (row,) = self._knowing([track_id])

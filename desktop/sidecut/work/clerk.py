@@ -53,7 +53,7 @@ class Clerk:
         scanning.forget(self._library, track_ids, root_id=root_id)
 
     def relink(self, root_id: int, folder: Path) -> None:
-        files.relink_root(self._library, root_id, scanning.existing_folder(folder))
+        scanning.relink(self._library, root_id, folder)
 
     def build_demo(self, *, progress: Progress) -> None:
         """Fill this library with the demo, whose music goes beside it."""

@@ -43,6 +43,16 @@ def scan(library: Library, *, progress: Progress = unwatched) -> dict[str, int]:
     return {"tracks": tracks.count(library), **counts}
 
 
+def relink(library: Library, root_id: int, folder: Path) -> None:
+    old, new = files.roots(library)[root_id], existing_folder(folder)
+    paths = [track.raw_path for track in tracks.by_id(library, files.in_root(library, root_id)).values()]
+    if paths and not any(os.path.exists(os.path.join(new, os.path.relpath(path, old))) for path in paths):
+        raise SidecutError(
+            f"None of those songs is in {folder}. If their names changed too, add that folder."
+        )
+    files.relink_root(library, root_id, new)
+
+
 def forget(library: Library, track_ids: Sequence[int], *, root_id: int | None = None) -> None:
     backups.take(library)
     files.forget(library, track_ids, root_id=root_id)

@@ -21,6 +21,7 @@ class Splitting:
     aspect: str = "overall"
     pins: list[tuple[int, int]] = field(default_factory=list)  # pairs of a track's id and its side
     frozen: list[tuple[int, int]] | None = None  # with rearranging off: the pins as they were
+    first_side: list[int] = field(default_factory=list)  # some tracks that began on side 0
     cut: float | None = None
     even: bool = False
     names: list[str] = field(default_factory=lambda: ["", ""])  # as the user typed them

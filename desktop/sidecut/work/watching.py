@@ -21,23 +21,29 @@ class Watch(events.FileSystemEventHandler):
     def __init__(self, changed: Callable[[], None]) -> None:
         self._changed = changed
         self._stirred = threading.Event()
-        self._folders: list[str] = []
+        self._folders: tuple[bytes, ...] = ()
+        self._watched: dict[str, bool] = {}
         self._observer = Observer()
         self._observer.start()
         threading.Thread(target=self._wait_for_quiet, daemon=True).start()
 
     def follow(self, folders: Sequence[str]) -> None:
-        if (reachable := [folder for folder in folders if os.path.isdir(folder)]) != self._folders:
-            self._folders = reachable
+        """Watch these folders, and their parents, which is where a folder is seen to go and come back."""
+        places = {os.path.dirname(folder): False for folder in folders} | dict.fromkeys(folders, True)
+        reachable = {place: whole for place, whole in places.items() if os.path.isdir(place)}
+        self._folders = tuple(os.path.join(os.fsencode(folder), b"") for folder in folders)
+        if reachable != self._watched:
+            self._watched = reachable
             self._observer.unschedule_all()
-            for folder in reachable:
+            for place, whole in reachable.items():
                 with suppress(OSError):  # the system's limit on watches; the regular rescan still comes
-                    self._observer.schedule(self, folder, recursive=True, event_filter=_CHANGES)
+                    self._observer.schedule(self, place, recursive=whole, event_filter=_CHANGES)
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
-        paths = map(os.fsencode, (event.src_path, event.dest_path))
-        if event.is_directory or any(is_audio(path) or is_playlist(path) for path in paths):
-            self._stirred.set()
+        for path in map(os.fsencode, (event.src_path, event.dest_path)):
+            is_inside = os.path.join(path, b"").startswith(self._folders)
+            if is_inside and (event.is_directory or is_audio(path) or is_playlist(path)):
+                self._stirred.set()
 
     def _wait_for_quiet(self) -> None:
         while self._stirred.wait():

@@ -1,6 +1,6 @@
 """From a line of songs to two named sides."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import MappingProxyType
 
 import numpy as np
@@ -57,6 +57,14 @@ class Splitter:
         doubtful = (_near_cut(positions - cut) | (scores == 0)) & free
         names, explanation = self._words(self.rows[sides == 0], self.rows[sides == 1])
         return Split(positions, cut, sides, doubtful, names, explanation, self.axis.real)
+
+    def facing(self, first_side: Rows) -> "Splitter":
+        """This split or its mirror image: the one that has most of the songs at these indices on side 0."""
+        place = self.axis.place
+        if np.sign(place({})[first_side]).sum() <= 0:
+            return self
+        mirrored = replace(self.axis, place=lambda pins: -place({at: 1 - side for at, side in pins.items()}))
+        return replace(self, axis=mirrored)
 
     def _words(self, first: Rows, second: Rows) -> tuple[tuple[str, str], str]:
         a, b = (

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from sidecut.errors import SidecutError
 from sidecut.library import files, playlists
 from sidecut.phrases import counted
 from sidecut.scan.walk import is_audio
@@ -22,13 +23,17 @@ _MOST_NAMED = 12
 
 
 def choose_folder(session: Session) -> None:
+    refuse_in_demo(session)
     ask_folder(session, "Choose a Music Folder", lambda folder: add_music(session, [folder]))
 
 
-def add_music(session: Session, paths: Sequence[Path]) -> None:
+def refuse_in_demo(session: Session) -> None:
     if session.is_demo:
-        session.say("The demo keeps to its own songs. Leave it to add your music.")
-        return
+        raise SidecutError("The demo keeps to its own songs. Leave it to add your music.")
+
+
+def add_music(session: Session, paths: Sequence[Path]) -> None:
+    refuse_in_demo(session)
     for path in paths:
         files.add_root(session.library, os.fsencode(os.path.abspath(path)))
     session.tell_pipeline("rescan")
@@ -66,15 +71,14 @@ def import_playlists(session: Session, paths: Sequence[Path]) -> None:
         summary = f"Imported {counted(len(reports), 'playlist')}: {counted(matched, 'song')} matched"
         if reports:
             session.go("playlist", reports[0].playlist.id)
+        if reports:
+            session.say(summary)
         if unmatched:
             lines = [f"{summary}, and {unmatched:,} did not.", *prepared.errors[:_MOST_NAMED]]
             UnmatchedDialog(session, [each.playlist for each in reports], "\n".join(lines)).open()
-        elif prepared.errors:
-            ask(session, "\n".join([*([summary] if reports else []), *prepared.errors[:_MOST_NAMED]]), {})
-        else:
-            session.say(summary)
+        elif prepared.errors or not reports:
+            ask(session, "\n".join(prepared.errors[:_MOST_NAMED]) or "That file holds no playlist.", {})
 
-    session.say("Importing…")
     session.clerk.ask(lambda clerk: clerk.prepare_import(paths), store)
 
 
@@ -94,7 +98,7 @@ def forget(session: Session, track_ids: Sequence[int], *, root_id: int | None = 
         session.tell_pipeline("rescan")
 
     if not track_ids and root_id is None:
-        session.say("No track is missing")
+        session.say("No track is missing. Those that are offline go only with their folder, in Settings.")
         return
     names = [playlist.name for playlist in playlists.holding(session.library, track_ids)]
     more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
@@ -105,6 +109,6 @@ def forget(session: Session, track_ids: Sequence[int], *, root_id: int | None = 
     )
     ask(
         session,
-        f"Forget {counted(len(track_ids), 'track')}? No file is deleted. {touched}",
+        f"Forget {counted(len(track_ids), 'track')}? No file is deleted, and there is no undo. {touched}",
         {"Forget": lambda: session.clerk.ask(lambda clerk: clerk.forget(track_ids, root_id), done)},
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from sidecut.errors import SidecutError
 from sidecut.library import opinions, playlists
 from sidecut.library.playlists import Entry, Playlist
 from sidecut.phrases import counted
@@ -75,6 +76,12 @@ def delete(session: Session, playlist: Playlist) -> None:
     with session.edit(f"Delete {playlist.name}") as edit:
         playlists.delete(edit, playlist.id)
     session.say(f"Deleted “{playlist.name}”. Undo brings it back.")
+
+
+def split(session: Session, playlist: Playlist) -> None:
+    if len(set(playlists.track_ids(playlists.entries(session.library, playlist.id)))) < 2:
+        raise SidecutError("It takes at least two songs to make a split")
+    session.go("split", playlist.id)
 
 
 def order(session: Session, playlist: Playlist) -> None:

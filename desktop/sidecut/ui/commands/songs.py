@@ -23,6 +23,7 @@ def receive(
         else:
             add(session, playlist_id, load, at=at, move=move and load.playlist_id != playlist_id)
     elif music := library_commands.import_playlists_among(session, load):
+        library_commands.refuse_in_demo(session)
         session.clerk.ask(
             lambda clerk: clerk.take_in(music),
             lambda ids: add(session, playlist_id, Cargo(list(map(Entry, ids))), at=at),

@@ -37,7 +37,8 @@ class AcceptDialog(Dialog):
 
     def _home(self, row: Row) -> str:
         index = self._chosen[row.position]
-        return f"{self._names.get(self._homes.playlist_ids[index, 0])} · {self._homes.chances[index, 0]:.0%}"
+        name = self._names.get(self._homes.playlist_ids[index, 0])
+        return f"{min(self._homes.chances[index, 0], 0.99):.0%}  {name}"
 
     def _preview(self) -> None:
         homes = self._homes

@@ -11,7 +11,7 @@ class BackupsDialog(Dialog):
         super().__init__(session, "Restore a Playlist", size=(640, 420))
         self._backups = backups.listed(session.library.path)
         self._times = Listing("Backups", ["Backup"])
-        self._times.setFixedWidth(220)
+        self._times.setFixedWidth(240)
         self._playlists = Listing("Playlists in the backup", ["Playlist", "Songs"])
         self._times.currentItemChanged.connect(self._show_playlists)
         self.restore = self.offer("Restore", self._restore)
@@ -22,7 +22,7 @@ class BackupsDialog(Dialog):
             label(note or "There is no backup yet. One is made after you edit a playlist.", "quiet"),
             row(self._times, self._playlists),
         )
-        self._times.fill([[f"{backups.taken(each):%a %d %b %Y, %H:%M}"] for each in self._backups])
+        self._times.fill([[f"{backups.taken(each):%a %d %b %Y, %H:%M:%S}"] for each in self._backups])
 
     def _show_playlists(self) -> None:
         contents = backups.contents(self._backups[self._times.current_row])

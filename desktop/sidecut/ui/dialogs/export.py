@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QProgressBar
 
 from sidecut.errors import SidecutError, explain
 from sidecut.exchange import styles
+from sidecut.exchange.atomic import partial_of
 from sidecut.library.playlists import Playlist
 from sidecut.phrases import counted, megabytes
 from sidecut.ui.dialogs.questions import Dialog, ask, ask_folder
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from sidecut.exchange.exporting import Plan
 
 _MOST_NAMED = 15
+_AHEAD = 20  # copies that the child may have begun since its last word
 
 
 class ExportDialog(Dialog):
@@ -27,7 +29,8 @@ class ExportDialog(Dialog):
         self._chosen = chosen
         self._plan: Plan | None = None
         self._clerk = session.new_clerk()  # its own, so that a long copy holds up nothing and can be ended
-        self.finished.connect(self._clerk.close)
+        self._copied: int | None = None
+        self.finished.connect(self._stop)
         settings = session.settings
         start = session.recall("export folder") or str(Path.home() / "Playlists")
         self.folder = named(QLineEdit(start), "Folder")
@@ -108,9 +111,19 @@ class ExportDialog(Dialog):
             )
 
     def _show_progress(self, done: int, total: int) -> None:
+        self._copied = done
         self._bar.show()
         self._bar.setValue(100 * done // total)
         self._summary.setText(f"Copying {done + 1:,} of {total:,}")
+
+    def _stop(self, result: int) -> None:
+        self._clerk.close()
+        if not result and self._plan and self._copied is not None:
+            for copy in self._plan.copies[self._copied :][:_AHEAD]:
+                partial_of(copy.target).unlink(missing_ok=True)
+            self.session.say(
+                f"Stopped after {counted(self._copied, 'song')}. The next export goes on from there."
+            )
 
     def _written(self, left_out: list[str]) -> None:
         session = self.session

@@ -8,12 +8,12 @@ from sidecut.ui.theme import COLOURS
 
 
 class LinePlot(pyqtgraph.PlotWidget):  # type: ignore[misc]
-    def __init__(self, across: str, up: str) -> None:
+    def __init__(self, across: str, up: str, *, legend_low: bool = False) -> None:
         super().__init__(background=COLOURS["paper"], enableMenu=False)
         self.setAccessibleName(f"{up} by {across}")
         self.setMouseEnabled(x=False, y=False)
         self.hideButtons()
-        self.addLegend(offset=(-8, 8), labelTextColor=COLOURS["ink"], brush=COLOURS["paper"])
+        self.addLegend(offset=(8, -8) if legend_low else (-8, 8), labelTextColor=COLOURS["ink"])
         for side, text in (("bottom", across), ("left", up)):
             axis = self.getAxis(side)
             axis.enableAutoSIPrefix(False)

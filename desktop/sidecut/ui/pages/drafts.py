@@ -1,6 +1,7 @@
 """Playlists that are not kept yet: those proposed, and a mix, a path or similar songs. All can be edited."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from sidecut.work.adviser import Adviser
 
 _PROPOSALS = 12
+_NAMES = {"mix": "{first} mix", "path": "From {first} to {last}", "similar": "Like {first}"}
 
 
 class Wish(NamedTuple):
@@ -35,7 +37,7 @@ class _DraftPage(Page):
     def __init__(self, session: Session, title: str = "") -> None:
         super().__init__(session, title)
         self.draft = Draft("", [])
-        shown = ("title", "artist", "album", "tempo", "duration")
+        shown = ("title", "artist", "album", "duration")
         self.table = SongTable(session, "Draft", [POSITION, *STANDARD], shown=shown)
         self.table.keys = {Qt.Key.Key_Delete: self._remove}
         self.table.receiver = self._receive
@@ -57,8 +59,7 @@ class _DraftPage(Page):
 
     def _remove(self) -> None:
         leaving = set(self.table.cargo().track_ids)
-        self.draft.track_ids[:] = [each for each in self.draft.track_ids if each not in leaving]
-        self.show_draft(self.draft)
+        self._edit("Remove from Draft", [each for each in self.draft.track_ids if each not in leaving])
 
     def _receive(self, load: Cargo | list[Path], at: int | None, move: bool) -> None:
         if isinstance(load, Cargo):
@@ -67,8 +68,19 @@ class _DraftPage(Page):
             before, after = (
                 [each for each in part if each not in arriving] for part in (songs[:at], songs[at:])
             )
-            songs[:] = [*before, *arriving, *after]
+            self._edit("Rearrange Draft", [*before, *arriving, *after])
+
+    def _edit(self, label: str, track_ids: list[int]) -> None:
+        """Change the draft's list in place, so that a proposal stays edited while another is shown."""
+        songs = self.draft.track_ids
+
+        def fill(ids: list[int]) -> None:
+            songs[:] = ids
             self.show_draft(self.draft)
+
+        if track_ids != songs:
+            self.session.record(label, partial(fill, songs.copy()), partial(fill, track_ids))
+            fill(track_ids)
 
     def _keep(self) -> None:
         commands.new(self.session, list(map(Entry, self.draft.track_ids)), name=self.draft.name)
@@ -128,15 +140,17 @@ class WishPage(_DraftPage):
         self.less = button("Less", lambda: self._steer(liked=False), "thumb-down-outline")
         self.fill_with(self.heading(self._length, self.more, self.less, self.play, self.keep), self.table)
 
-    def open(self, subject: Wish) -> None:
+    def open(self, subject: Wish | None) -> None:
+        """Grant a new wish, or show the last one again."""
+        if subject is None:
+            return
         self._wish = subject
         self.more.setVisible(subject.kind == "mix")
         self.less.setVisible(subject.kind == "mix")
         known = tracks.by_id(self.session.library, subject.seeds)
-        first, last = known[subject.seeds[0]].name, known[subject.seeds[-1]].name
-        name = {"mix": f"{first} mix", "path": f"From {first} to {last}", "similar": f"Like {first}"}[
-            subject.kind
-        ]
+        name = _NAMES[subject.kind].format(
+            first=known[subject.seeds[0]].name, last=known[subject.seeds[-1]].name
+        )
         self.table.start_afresh()
         self.show_draft(Draft(name, []), "Finding songs…")
         self._ask()
@@ -147,9 +161,12 @@ class WishPage(_DraftPage):
         if not chosen or not (liked or others):
             self.session.say("Select some of the mix's other songs first")
             return
-        self._wish = (
-            Wish(kind, others + chosen, disliked) if liked else Wish(kind, others, (*disliked, *chosen))
-        )
+        wish = Wish(kind, others + chosen, disliked) if liked else Wish(kind, others, (*disliked, *chosen))
+        self.session.record("Steer the Mix", partial(self._grant, self._wish), partial(self._grant, wish))
+        self._grant(wish)
+
+    def _grant(self, wish: Wish) -> None:
+        self._wish = wish
         self._ask()
 
     def _ask(self) -> None:

@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import Qt
 
-from sidecut.library import playlists
+from sidecut.library import files, playlists
 from sidecut.library.playlists import Playlist
 from sidecut.ui.commands import playlists as playlist_commands
 from sidecut.ui.commands import songs as commands
@@ -50,13 +51,13 @@ class PlaylistPage(Page):
         self.other.hide()
         self.tables = [self.table]
         self.suggestions = SuggestionList(session)
-        self._listed: list[Playlist] = []
+        self._listed: list[Playlist] | None = None
         self.beside = choice("Show beside the playlist", {}, self._show_beside)
         self.beside.setSizeAdjustPolicy(self.beside.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._match = button(
             "Match…", lambda: UnmatchedDialog(session, [self.playlist]).open(), "help-circle-outline"
         )
-        self.split = button("Split", lambda: session.go("split", self.playlist.id), "content-cut")
+        self.split = button("Split", lambda: playlist_commands.split(session, self.playlist), "content-cut")
         self.export = button(
             "Export", lambda: ExportDialog(session, [self.playlist]).open(), "export-variant"
         )
@@ -66,7 +67,8 @@ class PlaylistPage(Page):
         aside = panel(
             column(row(self.beside, margins=(10, 10, 10, 6)), self.suggestions, self.other, gap=0), "aside"
         )
-        aside.setMinimumWidth(250)
+        aside.setMinimumWidth(240)
+        self.table.setMinimumWidth(450)
         heading = self.heading(self._match, self.split, self._order, self.export)
         self.fill_with(heading, panes((self.table, 0), (aside, 420)))
 
@@ -84,8 +86,10 @@ class PlaylistPage(Page):
         self.table.show_playlist(playlist.id)
         ids = self.table.songs.ids
         unmatched = int((ids == 0).sum())
+        missing = int(np.isin(ids, files.in_state(self.session.library, "missing")).sum())
         notes = [
             f"{unmatched:,} not found" if unmatched else "",
+            f"{missing:,} missing" if missing else "",
             "" if playlist.learn else "not learned from",
         ]
         self.title.setText(playlist.name)
@@ -93,8 +97,8 @@ class PlaylistPage(Page):
         self._match.setVisible(unmatched > 0)
         self.split.setEnabled(len(ids) - unmatched > 1)
         self._order.setEnabled(len(ids) - unmatched > 2)
-        if every != self._listed:
-            self._list_others(every)
+        if (others := [each for each in every if each.id != playlist.id]) != self._listed:
+            self._list_others(others)
         if topics & ADVICE:
             self._show_beside()
 

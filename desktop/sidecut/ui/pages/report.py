@@ -37,7 +37,7 @@ class ReportPage(Page):
             task: Listing(task, ["Method", *figures.values()]) for task, figures in _FIGURES.items()
         }
         self._notes = {task: label(kind="quiet", wrap=True) for task in _FIGURES}
-        self._plot = LinePlot("Recall", "Precision")
+        self._plot = LinePlot("Recall", "Precision", legend_low=True)
         self._plot.setRange(xRange=(0, 1), yRange=(0, 1))
         tables = column(
             label("Suggestions: cross-entropy and average precision", "heading"),
@@ -90,9 +90,14 @@ class ReportPage(Page):
         self._plot.clear()
         curves = [report for report in reports if len(report.get("recall") or ())]
         for report, colour in zip(curves, cycle(SERIES)):
-            self._plot.add_line(report["method"], report["recall"], report["precision"], colour)
+            self._plot.add_line(
+                _name(report, labels["suggest"]), report["recall"], report["precision"], colour
+            )
+
+
+def _name(report: dict[str, Any], labels: dict[str, str]) -> str:
+    return labels.get(report["method"], str(report["method"]).capitalize())
 
 
 def _cells(report: dict[str, Any], labels: dict[str, str], figures: dict[str, str]) -> list[str]:
-    name = labels.get(report["method"], report["method"].capitalize())
-    return [name, *("–" if report[key] is None else f"{report[key]:.3f}" for key in figures)]
+    return [_name(report, labels), *("–" if report[key] is None else f"{report[key]:.3f}" for key in figures)]

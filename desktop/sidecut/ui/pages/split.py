@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from sidecut.errors import explain
 from sidecut.library import playlists, tracks
+from sidecut.library.edits import editing
 from sidecut.phrases import counted
 from sidecut.taste.aspects import ASPECTS
 from sidecut.ui.pages.page import Page
@@ -25,6 +26,7 @@ from sidecut.work import splitting
 from sidecut.work.advice import Sides
 from sidecut.work.splitting import Splitting
 
+_REMEMBERED = 200  # songs of a side, by which it is known again
 _MARKS = {"pin": "Pinned to this side. Click to lift the pin.", "help": "Could go either way", "": ""}
 
 
@@ -45,11 +47,11 @@ class SplitPage(Page):
         self._unpin = button(
             "Lift Pins", lambda: self._change("Lift Pins", self.state.unpin(self.state.pinned))
         )
-        self.rearrange = QCheckBox("Rearrange around my drags")
+        self.rearrange = QCheckBox("Follow my drags")
         self.rearrange.clicked.connect(self._toggle_rearranging)
         self._keep = QCheckBox("Keep the original")
         self._keep.setChecked(True)
-        self.save = button("Save as Two Playlists", self._save, primary=True)
+        self.save = button("Save Both", self._save, primary=True)
         self.names = [named(QLineEdit(), f"Name of side {letter}") for letter in "AB"]
         self._amounts = [label(kind="quiet"), label(kind="quiet")]
         marks = Column("mark", "", 30, lambda row: _MARKS[self._mark(row)], icon=self._mark)
@@ -92,9 +94,12 @@ class SplitPage(Page):
                 self.session.record(
                     "Start Another Split", partial(self._go_to, unfinished), partial(self._go_to, fresh)
                 )
+                self.session.say(f"Undo brings back the unfinished split of {unfinished.name}")
 
     def refresh(self, topics: set[str]) -> None:
-        if topics & {"playlists", "settings"} or ("learned" in topics and not self.sides):
+        if topics & {"playlists", "settings"} or (
+            "learned" in topics and not (self.sides and self.state.pins)
+        ):
             self._ask()
 
     def _begin(self, state: Splitting) -> None:
@@ -129,7 +134,12 @@ class SplitPage(Page):
         self.save.setEnabled(False)
         self.session.adviser.ask(
             lambda adviser: adviser.split(
-                ids, aspect=state.aspect, pins=state.steering, even=state.even, cut=state.cut
+                ids,
+                aspect=state.aspect,
+                pins=state.steering,
+                even=state.even,
+                cut=state.cut,
+                first_side=state.first_side,
             ),
             lambda sides: self._show(self.state.held(sides), sides.explanation),
             key="split",
@@ -138,6 +148,8 @@ class SplitPage(Page):
 
     def _show(self, sides: Sides | None, line: str) -> None:
         before, self.sides, pinned = self.sides, sides, self.state.pinned
+        if sides and not self.state.first_side:
+            self.state = replace(self.state, first_side=sides.side(0)[:_REMEMBERED])
         self.subtitle.setText(line)
         self.strip.show_sides(sides, pinned.keys())
         self.save.setEnabled(sides is not None)
@@ -188,10 +200,26 @@ class SplitPage(Page):
 
     def _save(self) -> None:
         if self.sides:
-            with self.session.edit(f"Split {self.state.name}") as edit:
-                sides = self.state.held(self.sides)
-                first, second = splitting.save(edit, self.state, sides, keep_original=self._keep.isChecked())
-            self._finish("playlist", first.id)
+            state, label = self.state, f"Split {self.state.name}"
+            with editing(self.session.library, label) as edit:
+                first, second = splitting.save(
+                    edit, state, state.held(self.sides), keep_original=self._keep.isChecked()
+                )
+
+            def finish() -> None:
+                self.session.look_for_changes()
+                self._finish("playlist", first.id)
+
+            def undo() -> None:
+                edit.undo()
+                self._go_to(state)
+
+            def redo() -> None:
+                edit.redo()
+                finish()
+
+            self.session.record(label, undo, redo)
+            finish()
             self.session.say(f"Saved “{first.name}” and “{second.name}”")
 
     def _discard(self) -> None:

@@ -30,7 +30,7 @@ class Header(QHeaderView):
         self.setSelectionModel(QItemSelectionModel(table.model(), self))
         self._session, self._columns, self._key = session, columns, f"columns {name}"
         self._shares = [float(column.width) for column in columns]
-        self._fitting = False
+        self._table, self._fitting = table, False
         self.setMinimumSectionSize(24)
         self.setSectionsClickable(True)
         self.setSortIndicatorShown(True)
@@ -47,7 +47,9 @@ class Header(QHeaderView):
         """Share the width among the flexible columns, in the proportions that they have."""
         shown = [section for section in range(self.count()) if not self.isSectionHidden(section)]
         flexible = [section for section in shown if self._columns[section].flexible]
-        room = self.viewport().width() - sum(self.sectionSize(each) for each in shown if each not in flexible)
+        room = self._table.viewport().width() - sum(
+            self.sectionSize(each) for each in shown if each not in flexible
+        )
         total = sum(self._shares[section] for section in flexible)
         self._fitting = True
         for section in flexible:
