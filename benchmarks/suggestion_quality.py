@@ -1,7 +1,7 @@
 """How well suggestions find songs that were taken out of real playlists.
 
     python -m benchmarks.suggestion_quality playlists LIBRARIES [--method M] [--folds N]
-    python -m benchmarks.suggestion_quality calibration|additions|misfits|constants LIBRARIES
+    python -m benchmarks.suggestion_quality calibration|additions|beginnings|misfits|constants LIBRARIES
     python -m benchmarks.suggestion_quality sound CLIPS
 
 LIBRARIES is a folder that `real_libraries` can read. CLIPS is a folder of audio, with a table of the same
@@ -106,6 +106,25 @@ def additions(library: RealLibrary, method: Method, folds: int) -> Iterator[Figu
         yield {"suggest_at_10": np.mean(found)}
 
 
+def beginnings(library: RealLibrary, method: Method, folds: int) -> Iterator[Figures]:
+    """Cut a quarter of the playlists down to a few songs, and suggest from the whole library."""
+    space, labels = SongSpace(library.collection), labels_of(library)
+    random, everything = np.random.default_rng(1), np.ones(len(space), bool)
+    for _ in range(folds):
+        figures = {}
+        for size in (1, 3, 8):
+            cut = random.permutation(labels.shape[1])[: labels.shape[1] // 4]
+            lists = [
+                random.permutation(rows)[:size] if n in cut else rows
+                for n, rows in enumerate(library.playlists)
+            ]
+            fitted = method.fit(space, lists)
+            offered = {n: suggestions(space, fitted, lists, n, allowed=everything, count=10) for n in cut}
+            right = [sum(labels[pick.row, n] for pick in picks) / 10 for n, picks in offered.items()]
+            figures[f"from_{size}"] = np.mean(right)
+        yield figures
+
+
 def intruders(library: RealLibrary, method: Method, folds: int) -> Iterator[Figures]:
     """Slip one song from elsewhere into each playlist, and see whether it is called a misfit."""
     space, labels = SongSpace(library.collection), labels_of(library)
@@ -207,6 +226,7 @@ def show(name: str, figures: Figures) -> None:
 
 def main() -> None:
     tasks = {"playlists": playlists, "calibration": calibration, "additions": additions, "misfits": intruders}
+    tasks["beginnings"] = beginnings
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("task", choices=[*tasks, "constants", "sound"])
     parser.add_argument("folder", type=Path)

@@ -31,6 +31,9 @@ _LIKELY_PLAYLISTS = 24
 _UNLIKELY_PLAYLISTS = 8
 #: Two playlists are taken to share as many songs as predicted, with the weight of this many.
 _PRIOR_OVERLAP = 1.0
+#: The stacker has few examples of a new playlist, so its suggestions lean on the ridge alone: by half at this
+#: size. Chosen on five people's libraries, where 5 to 40 do about as well.
+_SONGS_TO_TRUST = 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,16 +59,19 @@ class Blend:
             for start in range(0, len(rows), step):
                 chunk = slice(start, start + step)
                 found[chunk] = self._chances(self._evidence, rows[chunk], slice(None))
-        return found
+        return without_dismissed(self, found, rows, self.dismissed)
 
     def shortlist(self, index: int, candidates: Rows) -> tuple[Rows, Floats]:
         company = _company(self.current, index)
         rows = np.sort(candidates[highest((self.current.scores[index] * company)[candidates])])
         column = slice(index, index + 1)
         evidence = Evidence(self.space, self.current.playlists[column], self.census)
-        chances = self._chances(evidence, rows, column)[:, 0]
-        odds = chances * company[rows]
-        return rows, odds / np.maximum(odds + 1 - chances, 1e-9)
+        stacked = logit(np.clip(self._chances(evidence, rows, column)[:, 0], 1e-7, 1 - 1e-6))
+        plain = logit(np.clip(self.current.scores[index][rows], 1e-4, 0.97))
+        size = len(self.current.playlists[index])
+        trust = size / (size + _SONGS_TO_TRUST)
+        chances = views.dense(expit(trust * stacked + (1 - trust) * plain + np.log(company[rows])))
+        return rows, without_dismissed(self, chances[:, None], rows, self.dismissed[column])[:, 0]
 
     def likeness(self, rows: Rows, columns: Rows) -> Floats:
         return self.current.kernel.likeness(rows, columns)
@@ -81,7 +87,7 @@ class Blend:
         chances: Floats = expit(_guess(scores) + correction)
         chances *= np.where(self.census.is_sorted[rows], 1, self.homes[rows])[:, None]
         chances[:, [not len(members) for members in self.current.playlists[columns]]] = 0
-        return without_dismissed(self, chances, rows, self.dismissed[columns])
+        return chances
 
 
 class Default:
