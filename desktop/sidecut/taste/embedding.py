@@ -5,7 +5,6 @@ from functools import wraps
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sidecut.taste import views
 from sidecut.taste.songs import Floats
@@ -60,8 +59,3 @@ def points(space: SongSpace) -> Floats:
 
 def _sketch(matrix: Matrix, random: np.random.Generator) -> Matrix:
     return views.unit_rows(matrix @ random.standard_normal((matrix.shape[1], 24), np.float32))
-
-
-def is_placed(space: SongSpace) -> NDArray[np.bool_]:
-    """Whether anything is known of each song: a silent file with no tags is like nothing."""
-    return np.asarray(points(space).any(axis=1))

@@ -26,7 +26,7 @@ def mix(space: SongSpace, liked: Rows, *, disliked: Rows, allowed: NDArray[np.bo
     scores = _closeness(space, seeds)
     if len(disliked):
         scores -= _AVERSION * _closeness(space, disliked)
-    allowed = allowed & embedding.is_placed(space)
+    allowed = allowed & space.known
     free = np.flatnonzero(allowed & ~np.isin(space.copies, space.copies[np.r_[liked, disliked].astype(int)]))
     return np.concatenate([seeds, varied(space, free, scores[free], count=length - len(seeds))])
 

@@ -108,6 +108,19 @@ class SongSpace:
     def analysed(self) -> NDArray[np.bool_]:
         return views.squared_norms(self.collection.sound) > 0
 
+    @cached_property
+    def tagged(self) -> NDArray[np.bool_]:
+        """Whether each song has any tag to go by."""
+        tags = (
+            (song.title, song.artists, song.album, song.terms, song.year) for song in self.collection.songs
+        )
+        return np.fromiter(map(any, tags), bool)
+
+    @cached_property
+    def known(self) -> NDArray[np.bool_]:
+        """Whether anything is known of each song. A silent file with no tags is like nothing."""
+        return self.tagged | self.analysed
+
     @property
     def sound(self) -> Floats:
         return self.collection.sound

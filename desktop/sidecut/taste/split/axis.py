@@ -30,6 +30,7 @@ _TWO_GROUPS = 0.78
 #: The variance of what a pin says about its song's place. Tuned on simulated drags.
 _PIN_NOISE = 0.05
 _PULLING_PINS = 300
+_STRAYS = 0.04  # of the songs
 
 
 def natural_gap(scores: Reals) -> tuple[float, bool]:
@@ -39,7 +40,9 @@ def natural_gap(scores: Reals) -> tuple[float, bool]:
     ordered = np.sort(scores)
     below = np.arange(1, len(scores))
     between = np.cumsum(ordered - scores.mean())[:-1] ** 2 / (below * below[::-1])
-    best = between.argmax()
+    # A stray song or two is not a side, if the songs can be parted anywhere else.
+    ample = (np.minimum(below, below[::-1]) > _STRAYS * len(scores) + 1) & (np.diff(ordered) > 0)
+    best = np.where(ample, between, -1).argmax() if ample.any() else between.argmax()
     return float(ordered[best : best + 2].mean()), bool(between[best] / scores.var() > _TWO_GROUPS)
 
 

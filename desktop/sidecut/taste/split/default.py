@@ -27,7 +27,7 @@ def learn(space: SongSpace, playlists: Sequence[Rows]) -> Callable[[Rows], Axis]
     of_playlists = likeness.of_playlists(space, playlists)
 
     def lay_out(rows: Rows) -> Axis:
-        sound = likeness.of_sound(space, rows, guessed=likeness.tagged(space, rows))
+        sound = likeness.of_sound(space, rows, guessed=space.tagged[rows])
         alike = likeness.together(sound, likeness.of_words(space, rows), of_playlists(rows))
         return _axis(space, rows, alike)
 

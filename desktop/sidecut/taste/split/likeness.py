@@ -29,14 +29,6 @@ def together(*parts: Likeness) -> Likeness:
     return lambda columns: np.asarray(sum(part(columns) for part in parts))
 
 
-def tagged(space: SongSpace, rows: Rows) -> NDArray[np.bool_]:
-    """Whether each song has any tag to go by."""
-    songs = (space.collection.songs[row] for row in rows)
-    return np.array(
-        [bool(song.title or song.artists or song.album or song.terms or song.year) for song in songs]
-    )
-
-
 def of_words(space: SongSpace, rows: Rows) -> Likeness:
     """Genre and other terms, the wording and language of the titles, and the years."""
     return _of_views(
@@ -45,7 +37,7 @@ def of_words(space: SongSpace, rows: Rows) -> Likeness:
         (0.2, space.word_vectors[rows]),
         (0.3, space.title_words.matrix[rows]),
         (0.55, space.artist_spelling[rows]),
-        (0.25, views.scale_rows(space.habits.matrix[rows], tagged(space, rows).astype(float))),
+        (0.25, views.scale_rows(space.habits.matrix[rows], space.tagged[rows].astype(float))),
         (0.33, space.years[rows]),
     )
 

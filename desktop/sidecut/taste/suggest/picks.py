@@ -50,7 +50,7 @@ def suggestions(
     if not len(members):
         return []
     is_there = in_any([space.copies[members]], len(space))[space.copies]
-    candidates = np.flatnonzero(allowed & ~is_there)
+    candidates = np.flatnonzero(allowed & ~is_there & (space.known | ~space.known[members].any()))
     rows, scores = candidates[:0], np.zeros(0, np.float32)
     while True:
         more, their_scores = fitted.shortlist(index, candidates)
