@@ -3,12 +3,14 @@ import json
 import shutil
 import subprocess
 import sys
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
 
 from sidecut.cli.app import run
 from tests.music import song
+from tests.online.standin import no_network
 
 
 @pytest.fixture
@@ -104,6 +106,12 @@ def test_a_whole_run_reports_bad_files_and_writes_to_no_audio_file(sidecut, tmp_
 )
 def test_an_error_is_one_line_that_names_the_cause(sidecut, args, status, cause):
     assert cause in sidecut(*args, status=status)
+
+
+def test_fetching_with_no_network_says_so_in_one_line(sidecut):
+    urls = [f"{key}={value}" for key, value in asdict(no_network()).items() if key.endswith("_url")]
+    sidecut("settings", *urls)
+    assert "reach" in sidecut("fetch", status=1)
 
 
 def test_a_command_that_needs_no_model_loads_none(demo_library):

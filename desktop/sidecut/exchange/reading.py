@@ -14,7 +14,6 @@ from sidecut.exchange.formats import itunes, m3u, pls, rekordbox, table, wpl, xs
 from sidecut.exchange.listed import Contents, Listed, lines
 from sidecut.library.playlists import Reference
 
-SUFFIXES = (".m3u", ".m3u8", ".pls", ".xspf", ".wpl", ".zpl", ".xml", ".csv", ".tsv", ".txt", ".fpl")
 MOST_BYTES = 256 * 2**20
 MOST_ENTRIES = 500_000
 

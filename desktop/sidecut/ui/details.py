@@ -38,6 +38,7 @@ class Details(QScrollArea):
         self._soon.timeout.connect(self._refresh)
         session.selected.connect(self._follow)
         session.changed.connect(self._refresh_soon)
+        session.working.connect(self._refresh_soon)  # a summary or namesakes may have been fetched
         session.covers.arrived.connect(self._show_cover)
 
     def showEvent(self, event: QShowEvent) -> None:

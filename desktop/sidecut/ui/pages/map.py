@@ -49,6 +49,10 @@ class MapPage(Page):
         self._lasso.setCheckable(True)
         self.fill_with(self.heading(self._lasso, self._by), panes((self.canvas, 0), (self._legend, 190)))
 
+    def open(self, subject: None) -> None:
+        super().open(subject)
+        self.canvas.setFocus()
+
     def refresh(self, topics: set[str]) -> None:
         if topics & {"learned", "playlists"}:
             self.session.adviser.ask(
