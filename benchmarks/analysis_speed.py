@@ -69,6 +69,8 @@ def compare(paths: list[Path], scratch: Path) -> float:
     """Report the ratios, and return Sidecut's CPU seconds for one track."""
     scanned = scratch / "scanned.db"
     sidecut(scanned, "scan", paths[0].parent)
+    for path in paths:  # so that no one pays for the first read from the disk
+        path.read_bytes()
     cache = {"XDG_CACHE_HOME": str(scratch)}
     cold, *_ = sidecut(shutil.copy(scanned, scratch / "cold.db"), "analyse", **cache)
     read_before = psutil.Process().io_counters().read_chars
