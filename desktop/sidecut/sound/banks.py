@@ -4,6 +4,10 @@ import numpy as np
 
 from sidecut.sound.spectra import BANK_STEP, MEL_BANDS, TOP
 
+_CHROMA_BINS = 36  # three a semitone, so that a recording that is off concert pitch can be put right
+_C0 = 440 * 2 ** (-57 / 12)  # Hz
+_FAVOURED, _FAVOURED_OCTAVES = 27.5 * 2**3.7, 1.5  # around where chords are played
+
 
 def make_banks() -> dict[str, np.ndarray]:
     """Weights by frequency, one row every `BANK_STEP` Hz: fine enough to serve any sample rate."""
@@ -12,6 +16,18 @@ def make_banks() -> dict[str, np.ndarray]:
     rate = 2 * TOP
     size = round(rate / BANK_STEP)
     mel = librosa.filters.mel(sr=rate, n_fft=size, n_mels=MEL_BANDS, fmin=20.0, htk=True)
-    # Three bins a semitone, so that a recording that is off concert pitch can be put right.
-    chroma = librosa.filters.chroma(sr=rate, n_fft=size, n_chroma=36, ctroct=3.7, octwidth=1.5)
-    return {"mel": np.ascontiguousarray(mel.T), "chroma": np.ascontiguousarray(chroma.T)}
+    return {
+        "mel": np.ascontiguousarray(mel.T),
+        "chroma": _chroma(librosa.fft_frequencies(sr=rate, n_fft=size)),
+    }
+
+
+def _chroma(hertz: np.ndarray) -> np.ndarray:
+    """A bell for each pitch class, from C. librosa's own makes a new installation compile for ten seconds."""
+    hertz = np.maximum(hertz, BANK_STEP / 2)[:, None]
+    pitch = _CHROMA_BINS * np.log2(hertz / _C0)
+    width = np.maximum(_CHROMA_BINS * np.log2(1 + BANK_STEP / hertz), 1)  # low rows span several bins
+    offset = (pitch - np.arange(_CHROMA_BINS) + _CHROMA_BINS / 2) % _CHROMA_BINS - _CHROMA_BINS / 2
+    bells = np.exp(-2 * (offset / width) ** 2)
+    favour = np.exp(-0.5 * (np.log2(hertz / _FAVOURED) / _FAVOURED_OCTAVES) ** 2)
+    return np.asarray(bells / np.linalg.norm(bells, axis=1, keepdims=True) * favour, np.float32)

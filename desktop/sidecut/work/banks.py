@@ -1,6 +1,5 @@
 """The filter banks, made once for a machine: loading librosa costs as much as analysing two albums."""
 
-import os
 from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
@@ -13,7 +12,6 @@ from sidecut.exchange.atomic import replacing
 from sidecut.library.models import Arrays
 from sidecut.sound import analysis
 from sidecut.sound.banks import make_banks
-from sidecut.work.children import Child
 
 _NAME = f"banks-{analysis.VERSION}.npz"
 
@@ -23,18 +21,10 @@ def filter_banks() -> Arrays:
     for folder in (files("sidecut_resources"), cache):  # the self-contained app has them made at build time
         with suppress(OSError, ValueError, EOFError, BadZipFile), (folder / _NAME).open("rb") as file:
             return dict(np.load(file, allow_pickle=False))
-    with Child(__name__) as child:
-        child.receive()
-        made: Arrays = child.call("make_without_compiling")
+    made = make_banks()
     with suppress(OSError):
         store(made, cache)
     return made
-
-
-def make_without_compiling() -> Arrays:
-    """For a process of its own. On a new machine numba would spend ten seconds on what is never called."""
-    os.environ["NUMBA_DISABLE_JIT"] = "1"
-    return make_banks()
 
 
 def store(banks: Arrays, folder: Path) -> Path:
