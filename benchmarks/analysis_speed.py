@@ -71,7 +71,7 @@ def compare(paths: list[Path], scratch: Path) -> float:
     sidecut(scanned, "scan", paths[0].parent)
     for path in paths:  # so that no one pays for the first read from the disk
         path.read_bytes()
-    cache = {"XDG_CACHE_HOME": str(scratch)}
+    cache = {"XDG_CACHE_HOME": str(scratch), "NUMBA_CACHE_DIR": str(scratch)}
     cold, *_ = sidecut(shutil.copy(scanned, scratch / "cold.db"), "analyse", **cache)
     read_before = psutil.Process().io_counters().read_chars
     ours, two, memory = sidecut(shutil.copy(scanned, scratch / "two.db"), "analyse", "--workers", 2, **cache)

@@ -22,6 +22,7 @@ ROOT = Path(SPECPATH).parent
 RESOURCES = ROOT / "resources/sidecut_resources"
 SCRATCH = Path(workpath)
 
+UTF_8 = [("X utf8", None, "OPTION")]  # file names, also where no locale is set
 UNUSED_MODULES = [
     *("librosa", "numba", "llvmlite"),  # librosa only makes the filter banks, which are made here instead
     *("torch._dynamo", "torch._inductor", "torch.onnx", "torch.utils.tensorboard", "sympy", "networkx"),
@@ -63,7 +64,7 @@ picture = picture and icon(picture)
 # Windows and macOS tell a window's program from a terminal's, so there are two. On Linux one does both.
 consoles = {"sidecut": True} if sys.platform == "linux" else {"sidecut-cli": True, "Sidecut": False}
 programs = [
-    EXE(modules, found.scripts, name=name, console=console, icon=picture, exclude_binaries=True)
+    EXE(modules, found.scripts, UTF_8, name=name, console=console, icon=picture, exclude_binaries=True)
     for name, console in reversed(consoles.items())
 ]
 folder = COLLECT(*programs, used(found.binaries), used(found.datas), name="Sidecut")

@@ -12,6 +12,8 @@ from sidecut.ui.songs.table import SongTable
 from sidecut.ui.theme import COLOURS
 from sidecut.work.advice import Flow
 
+_HEADROOM = 1.5  # for the legend
+
 
 class OrderDialog(Dialog):
     def __init__(self, session: Session, playlist: Playlist) -> None:
@@ -40,6 +42,7 @@ class OrderDialog(Dialog):
         steps = range(1, len(flow.before) + 1)
         self._plot.add_line("Now", steps, flow.before, COLOURS["quiet"].name())
         self._plot.add_line("New order", steps, flow.after, COLOURS["accent"].name())
+        self._plot.setYRange(0, _HEADROOM * max([0.1, *flow.before, *flow.after]))
         if self._after == self._before:
             self._summary.setText("This order is already as smooth as Sidecut can make it.")
             return
