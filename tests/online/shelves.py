@@ -1,24 +1,17 @@
 """Filling a library with tracks that have tags and no files."""
 
-from sidecut.library import files, playlists, tracks
-from sidecut.library.edits import editing
+from dataclasses import asdict
+
+from sidecut.library import tracks
+from tests import music
 
 
 def shelve(library, *tags, playlist=None):
     """Add a track for each `files.Tags`, and return their ids. They go into `playlist` if one is named."""
-    files.add_root(library, b"/music")
-    (root_id,) = files.roots(library)
-    first = tracks.count(library)
-    paths = [b"/music/%d.flac" % number for number in range(first, first + len(tags))]
-    rows = [
-        files.row_for(files.File(path, root_id, 1, 1), its, b"")
-        for path, its in zip(paths, tags, strict=True)
-    ]
-    files.add(library, rows)
-    ids = [tracks.id_at(library, path.decode()) for path in paths]
+    songs = {f"{number}.flac": asdict(its) for number, its in enumerate(tags, tracks.count(library))}
+    ids = music.shelve(library, songs)
     if playlist:
-        with editing(library, "Add") as edit:
-            playlists.create(edit, playlist, map(playlists.Entry, ids))
+        music.make_playlist(library, playlist, ids)
     return ids
 
 
