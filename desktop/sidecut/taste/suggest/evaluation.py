@@ -20,7 +20,7 @@ _ENOUGH_PLAYLISTS = 3
 _MOST_PLAYLISTS = 60
 _MOST_SONGS = 4000
 _CURVE_POINTS = 100
-_NOTES = {"default": "Its training figures are held out too, one song at a time."}
+_NOTES = {"default": "The default's training figures are held out too."}
 
 
 @dataclass(frozen=True, slots=True)

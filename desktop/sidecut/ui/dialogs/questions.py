@@ -53,7 +53,6 @@ class Listing(QTreeWidget):
         super().__init__()
         self.setAccessibleName(name)
         self.setRootIsDecorated(False)
-        self.setUniformRowHeights(True)
         self.setHeaderLabels(headings)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.header().setStretchLastSection(False)
