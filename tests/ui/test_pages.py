@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, QUrl
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QInputDialog, QLabel, QMessageBox
 
 from sidecut.errors import SidecutError
@@ -11,7 +12,7 @@ from sidecut.ui.dialogs.order import OrderDialog
 from sidecut.ui.dialogs.settings import SettingsDialog
 from sidecut.ui.dialogs.unmatched import UnmatchedDialog
 from sidecut.ui.window import Window
-from tests.music import make_playlist, shelve, song, stems
+from tests.music import make_playlist, retag, scan, shelve, song, stems
 from tests.ui.driving import (
     PATIENCE,
     answer,
@@ -235,6 +236,22 @@ def test_nothing_but_a_yes_turns_look_ups_on(qtbot, window, library):
     assert settings.load(library).online is None
     press(window.banner, "No")
     assert (settings.load(library).online, window.banner.text) == (False, "")
+
+
+@pytest.mark.parametrize("embedded", [True, False])
+def test_a_cover_comes_from_the_file_or_its_folder(qtbot, window, library, tmp_path, embedded):
+    path, picture = song(tmp_path / "more/a.flac"), tmp_path / ("art.jpg" if embedded else "more/Cover.jpg")
+    red = QImage(90, 60, QImage.Format.Format_RGB32)
+    red.fill(Qt.GlobalColor.red)
+    red.save(str(picture))
+    if embedded:
+        retag(path, art=picture.read_bytes())
+    scan(library, path.parent)
+    covers, track = window.session.covers, tracks.every(library)[-1]
+    with qtbot.waitSignal(covers.arrived, timeout=PATIENCE):
+        covers.get(track, 40, 1)
+    middle = covers.get(track, 40, 1).toImage().pixelColor(20, 20)
+    assert (middle.red() > 240, middle.green() < 15) == (True, True)
 
 
 def test_tags_are_shown_as_text(qtbot, window, library):

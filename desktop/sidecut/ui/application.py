@@ -49,7 +49,7 @@ class Application:
 
 
 def start_qt() -> QApplication:
-    sys.setswitchinterval(0.001)  # so that a thread that loads a cover never keeps a repaint waiting
+    sys.setswitchinterval(0.001)  # so that a thread that unpacks an answer never keeps a repaint waiting
     qt = QApplication(sys.argv[:1])
     qt.setApplicationName("Sidecut")
     qt.setDesktopFileName("sidecut")

@@ -1,17 +1,15 @@
 """Cover art, embedded or from the folder, loaded only for the songs that are on screen."""
 
 import os
-import re
 import zlib
-from contextlib import suppress
 from functools import partial
+from typing import Any
 
-from PySide6.QtCore import QBuffer, QByteArray, QObject, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QObject, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QBrush,
     QColor,
     QImage,
-    QImageReader,
     QLinearGradient,
     QPainter,
     QPixmap,
@@ -19,11 +17,9 @@ from PySide6.QtGui import (
 )
 
 from sidecut.library.tracks import Track
-from sidecut.ui.background import Errands
+from sidecut.ui.background import Remote
 from sidecut.ui.theme import icon
 
-_PICTURE = re.compile(r".*\.(jpe?g|png|webp)", re.IGNORECASE)
-_FRONT = re.compile(r"cover|front|folder|albumart", re.IGNORECASE)
 _MOST_WAITING = 60  # fast scrolling asks for more than will ever be seen
 _CACHE_KB = 40_000
 
@@ -33,12 +29,12 @@ class Covers(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._errands = Errands(self)
+        self._thumbnails: Remote[Any] = Remote(self, "sidecut.ui.thumbnails")
         self._waiting: dict[str, None] = {}
         QPixmapCache.setCacheLimit(_CACHE_KB)
 
     def close(self) -> None:
-        self._errands.close()
+        self._thumbnails.close()
 
     def get(self, track: Track, size: int, ratio: float) -> QPixmap:
         """The cover, `size` points wide. Until it has `arrived`, or if there is none, a tile in its place."""
@@ -50,19 +46,22 @@ class Covers(QObject):
             cover = self._keep(key, _tile(track.album or album, pixels), ratio)
             if track.state == "present":
                 self._waiting[key] = None
-                self._errands.run(
-                    partial(_load, track.path, pixels), partial(self._loaded, key, ratio), key=key
+                self._thumbnails.ask(
+                    lambda thumbnails: thumbnails.thumbnail(track.path, pixels),
+                    partial(self._loaded, key, pixels, ratio),
+                    key=key,
+                    failed=lambda _: None,  # the tile stays
                 )
             if len(self._waiting) > _MOST_WAITING:
                 del self._waiting[oldest := next(iter(self._waiting))]
-                self._errands.cancel(oldest)
+                self._thumbnails.errands.cancel(oldest)
                 QPixmapCache.remove(oldest)
         return cover
 
-    def _loaded(self, key: str, ratio: float, image: QImage) -> None:
+    def _loaded(self, key: str, pixels: int, ratio: float, data: bytes) -> None:
         self._waiting.pop(key, None)
-        if not image.isNull():
-            self._keep(key, image, ratio)
+        if data:
+            self._keep(key, QImage(data, pixels, pixels, QImage.Format.Format_RGB32), ratio)
             self.arrived.emit()
 
     def _keep(self, key: str, image: QImage, ratio: float) -> QPixmap:
@@ -89,34 +88,3 @@ def _tile(album: str, pixels: int) -> QImage:
         painter.setOpacity(0.55)
         icon("music-note", "paper").paint(painter, QRect(pixels // 4, pixels // 4, pixels // 2, pixels // 2))
     return image
-
-
-def _load(path: str, pixels: int) -> QImage:
-    buffer = QBuffer()
-    buffer.setData(QByteArray(_embedded(path) or _beside(path)))
-    reader = QImageReader(buffer)
-    size = reader.size().scaled(pixels, pixels, Qt.AspectRatioMode.KeepAspectRatioByExpanding)
-    reader.setScaledSize(size)
-    reader.setScaledClipRect(
-        QRect((size.width() - pixels) // 2, (size.height() - pixels) // 2, pixels, pixels)
-    )
-    return reader.read()
-
-
-def _embedded(path: str) -> bytes:
-    from mediafile import MediaFile
-
-    with suppress(Exception), open(path, "rb") as file:  # a picture is never worth an error
-        return bytes(MediaFile(file).art or b"")
-    return b""
-
-
-def _beside(path: str) -> bytes:
-    folder = os.path.dirname(path)
-    with suppress(OSError):
-        pictures = sorted(name for name in os.listdir(folder) if _PICTURE.fullmatch(name) and name[0] != ".")
-        fronts = [name for name in pictures if _FRONT.search(name)]
-        if fronts or len(pictures) == 1:
-            with open(os.path.join(folder, (fronts or pictures)[-1]), "rb") as file:
-                return file.read()
-    return b""
