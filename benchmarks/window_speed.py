@@ -47,7 +47,9 @@ main()
 
 def launch(path: Path) -> None:
     def time_of(code: str) -> float:
-        return typical(lambda: subprocess.run([sys.executable, "-c", code, "--library", path], check=True), 5)
+        command = [sys.executable, "-c", code, "--library", path]
+        # The abrupt exit makes a child that is just starting complain.
+        return typical(lambda: subprocess.run(command, check=True, stderr=subprocess.DEVNULL), 5)
 
     report("launch, beyond an empty window", time_of(UNTIL_ROWS_ARE_DRAWN) - time_of(EMPTY), "ms")
 
