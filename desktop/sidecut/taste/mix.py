@@ -20,7 +20,7 @@ _WAYSIDE = 400  # songs that a path considers near its start, its middle, its en
 
 def mix(space: SongSpace, liked: Rows, *, disliked: Rows, allowed: NDArray[np.bool_], length: int) -> Rows:
     """The `liked` songs, then `allowed` ones that are like them and unlike the `disliked`, up to `length`."""
-    seeds = without_copies(space, liked)[:length]
+    seeds = space.without_copies(liked)[:length]
     if not len(seeds):
         return seeds
     scores = _closeness(space, seeds)
@@ -39,22 +39,13 @@ def _closeness(space: SongSpace, seeds: Rows) -> Floats:
     return np.asarray(alike.mean(axis=0) + alike.max(axis=0))
 
 
-def without_copies(space: SongSpace, rows: Rows) -> Rows:
-    """`rows` in order, with only the first copy of each song."""
-    return rows[_first_copies(space, rows)]
-
-
-def _first_copies(space: SongSpace, rows: Rows) -> Rows:
-    return np.sort(np.unique(space.copies[rows], return_index=True)[1])
-
-
 def varied(space: SongSpace, rows: Rows, scores: Floats, *, count: int) -> Rows:
     """The `count` best of `rows`, where each song taken makes its artist and album a little less welcome.
 
     Unlike the quotas on suggestions, this always fills the list, even from a library of one artist.
     """
     places = np.argsort(-scores, kind="stable")
-    places = places[_first_copies(space, rows[places])][: max(_SHORTLIST, count)]
+    places = places[space.first_copies(rows[places])][: max(_SHORTLIST, count)]
     ranked, worth = rows[places], scores[places].astype(float)
     groups = [bag.firsts[ranked] for bag in (space.artists, space.albums)]
     cost = _REPEAT * (np.ptp(scores) if len(scores) else 0) + 1e-6
@@ -104,5 +95,5 @@ def _wayside(space: SongSpace, start: int, end: int, allowed: NDArray[np.bool_],
     free = np.random.default_rng(0).permutation(free)
     to_start, to_end = (points @ points[[start, end]].T)[free].T
     nearest = [np.argsort(-near)[:count] for near in (to_start, np.minimum(to_start, to_end), to_end)]
-    between = without_copies(space, np.r_[free[np.concatenate(nearest)], free[: 2 * count]])
+    between = space.without_copies(np.r_[free[np.concatenate(nearest)], free[: 2 * count]])
     return np.concatenate([[start, end], between])

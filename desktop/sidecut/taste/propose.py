@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sidecut.taste import embedding, naming
-from sidecut.taste.mix import varied, without_copies
+from sidecut.taste.mix import varied
 from sidecut.taste.songs import Floats, Rows
 from sidecut.taste.space import SongSpace
 
@@ -27,7 +27,7 @@ class Proposal:
 def propose(space: SongSpace, *, allowed: NDArray[np.bool_], count: int) -> list[Proposal]:
     """Up to `count` playlists of `allowed` songs, best first. No song is in two of them."""
     points = embedding.points(space)
-    rows = without_copies(space, np.flatnonzero(allowed & points.any(axis=1)))
+    rows = space.without_copies(np.flatnonzero(allowed & points.any(axis=1)))
     if len(rows) < SHORTEST or count < 1:
         return []
     sample = np.random.default_rng(0).permutation(rows)[:_SAMPLE]

@@ -3,7 +3,6 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from sidecut.taste.mix import without_copies
 from sidecut.taste.songs import Floats, Rows
 from sidecut.taste.space import SongSpace
 
@@ -14,5 +13,5 @@ def nearest(space: SongSpace, row: int, *, allowed: NDArray[np.bool_], count: in
     scores = (space.sound_similarity if by_ear else space.similarity)(np.array([row]))[0]
     comparable = space.analysed if by_ear else scores > 0
     others = np.flatnonzero(allowed & comparable & (space.copies != space.copies[row]))
-    found = without_copies(space, others[np.argsort(-scores[others], kind="stable")])[:count]
+    found = space.without_copies(others[np.argsort(-scores[others], kind="stable")])[:count]
     return found, scores[found]

@@ -144,6 +144,13 @@ class SongSpace:
         """Equal numbers, each below `len(self)`, for copies of one song."""
         return find_copies(self.collection.songs)
 
+    def first_copies(self, rows: Rows) -> Rows:
+        """The places in `rows` of the first copy of each song, in order."""
+        return np.sort(np.unique(self.copies[rows], return_index=True)[1])
+
+    def without_copies(self, rows: Rows) -> Rows:
+        return rows[self.first_copies(rows)]
+
     def similarity(self, rows: Rows, columns: Rows | None = None) -> Floats:
         """How alike songs are by sound and tags, of shape (rows, columns): 1 for the same, 0 for unrelated.
 

@@ -56,7 +56,7 @@ def suggestions(
         more, their_scores = fitted.shortlist(index, candidates)
         rows, scores = np.append(rows, more), np.append(scores, their_scores)
         order = np.lexsort((rows, -scores))[: np.count_nonzero(scores)]
-        order = order[np.sort(np.unique(space.copies[rows[order]], return_index=True)[1])]
+        order = order[space.first_copies(rows[order])]
         chosen = order[_varied(space, members, rows[order], count)]
         if len(chosen) >= count or len(more) < SHORTLIST:
             break
