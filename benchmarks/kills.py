@@ -26,8 +26,8 @@ from sidecut.library import files, playlists, search
 from sidecut.library.database import Library
 from sidecut.library.edits import editing
 from sidecut.library.playlists import Entry
-from sidecut.work import analysing, scanning
-from sidecut.work.progress import unwatched
+from sidecut.work.ingest import analysing, scanning
+from sidecut.work.process.progress import unwatched
 
 STAGES = ("scan", "analyse", "edit", "export")
 SONGS = 40

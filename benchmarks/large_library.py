@@ -21,7 +21,8 @@ from sidecut.library.edits import editing
 from sidecut.library.playlists import Entry
 from sidecut.sound import analysis
 from sidecut.taste.songs import DESCRIPTORS
-from sidecut.work import analysing, demo, learning, scanning
+from sidecut.work import demo
+from sidecut.work.ingest import analysing, scanning, training
 
 PLAYLISTS = 200
 GENRES = 120
@@ -77,22 +78,22 @@ def pretend_analysed(library: Library, scratch: Path) -> None:
         scanning.add_folders(real, [scratch / "demo"])
         scanning.scan(real)
         analysing.analyse(real)
-        learning.learn(real)
-        serving = models.serving(real, learning.SOUND)
+        training.learn(real)
+        serving = models.serving(real, training.SOUND)
         arrays, known = models.arrays(real, serving), [track.descriptors for track in tracks.every(real)]
     random, every = np.random.default_rng(1), tracks.every(library)
-    model = models.stage(library, learning.SOUND, arrays, version=serving.version, basis=len(every))
+    model = models.stage(library, training.SOUND, arrays, version=serving.version, basis=len(every))
     centres, heard, placed = {}, {}, []
     for track in every:
         like, centre = centres.setdefault(track.genres[0], (random.choice(known), random.normal(size=456)))
         values = {name: like[name] and like[name] * random.uniform(0.8, 1) for name in DESCRIPTORS}
-        heard[track.id] = sounds.Heard(values | {"key": int(random.integers(24))}, b"", b"")
+        heard[track.id] = sounds.StoredAnalysis(values | {"key": int(random.integers(24))}, b"", b"")
         vectors = np.split(centre + 1.5 * random.normal(size=456), [256])
-        blobs = (bytes((each / np.linalg.norm(each)).astype(learning.STORED_AS)) for each in vectors)
-        placed.append(sounds.Placed(track.id, 0.3, *blobs))
+        blobs = (bytes((each / np.linalg.norm(each)).astype(training.STORED_AS)) for each in vectors)
+        placed.append(sounds.Embedding(track.id, 0.3, *blobs))
     sounds.store(library, heard, analysis.VERSION)
     sounds.place(library, model.id, placed)
-    models.serve(library, learning.SOUND, model)
+    models.serve(library, training.SOUND, model)
     with library.writing() as db:
         db.execute("UPDATE tracks SET duration = 120 + id * 7919 % 240")
 
@@ -119,7 +120,7 @@ def make(folder: Path, count: int) -> Path:
             scanning.scan(library)
             pretend_analysed(library, folder)
             fill_playlists(library)
-            learning.learn(library)
+            training.learn(library)
     return path
 
 

@@ -14,7 +14,7 @@ from benchmarks.timing import report, seconds, typical
 from sidecut.exchange import importing
 from sidecut.library.database import Library
 from sidecut.library.edits import editing
-from sidecut.work import scanning
+from sidecut.work.ingest import scanning
 
 
 def walk(folder: Path, visit) -> list:

@@ -24,7 +24,7 @@ from sidecut.taste.songs import DESCRIPTORS, Collection, Song
 from sidecut.taste.space import SongSpace
 from sidecut.taste.suggest import METHODS, Method, kernel, stacker
 from sidecut.taste.suggest.method import in_any, membership
-from sidecut.taste.suggest.picks import misfits, suggestions
+from sidecut.taste.suggest.ranking import misfits, suggestions
 from sidecut.words import corpus, vectors
 
 FOLDS = 5

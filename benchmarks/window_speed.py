@@ -22,9 +22,9 @@ from PySide6.QtWidgets import QApplication
 from benchmarks.large_library import from_arguments
 from benchmarks.timing import report, seconds, typical
 from sidecut.library import playlists
-from sidecut.ui import application
 from sidecut.ui.commands import library as library_commands
-from sidecut.ui.window import Window
+from sidecut.ui.shell import application
+from sidecut.ui.shell.window import Window
 from tests.online.standin import stand_in
 from tests.ui.driving import drag, place_of
 
@@ -88,7 +88,7 @@ def interact(window: Window) -> None:
     )
     worst("opening Unsorted, then Library", lambda: session.go("unsorted"), lambda: session.go("library"))
     session.go("map")
-    wait(lambda: not session.adviser.errands.busy)
+    wait(lambda: not session.recommender.tasks.busy)
     canvas = window.page.canvas
     report(
         "map panning", 60 / seconds(lambda: [(canvas.pan(1, 1), canvas.repaint()) for _ in range(60)]), "fps"
@@ -122,7 +122,7 @@ def stalls(window: Window, folders: list[Path], *, longest: float = 90) -> None:
             gaps[stage], busy_at = max(gaps[stage], now - last), now
         last = now
 
-    window.session.working.connect(lambda chore, status: stages.update({chore: status.stage}))
+    window.session.working.connect(lambda job, status: stages.update({job: status.stage}))
     library_commands.add_music(window.session, folders)
     wait(lambda: last - busy_at > 5 or last - started > longest, beat)
     for stage, gap in gaps.items():

@@ -28,8 +28,9 @@ from sidecut.library import settings, tracks
 from sidecut.library.database import Library
 from sidecut.library.files import Tags
 from sidecut.taste.suggest import METHODS
-from sidecut.work import artists, vocabulary
-from sidecut.work.fetching import fetch
+from sidecut.work.ingest import word_vectors
+from sidecut.work.lookup import artists
+from sidecut.work.lookup.fetching import fetch
 from tests.online.catalogue import Band, Catalogue
 from tests.online.shelves import shelve
 from tests.online.standin import SERVICES, Reply, StandIn, stand_in
@@ -83,8 +84,8 @@ def stages(file: Path, articles: list[dict]) -> Iterator[tuple[str, RealLibrary]
             pairs = zip(real.collection.songs, every, strict=True)
             collection = replace(real.collection, songs=[replace(s, terms=tuple(t.terms)) for s, t in pairs])
             if with_vectors:
-                vocabulary.learn(library)
-                collection = replace(collection, word_vectors=vocabulary.song_vectors(library, every))
+                word_vectors.learn(library)
+                collection = replace(collection, word_vectors=word_vectors.song_vectors(library, every))
             return replace(real, collection=collection)
 
         yield "own tags", as_it_is(with_vectors=False)
@@ -156,9 +157,9 @@ def speed(files: list[Path], articles: list[dict], args: argparse.Namespace) -> 
         jobs = {
             "apply_stored": lambda: artists.apply_stored(library),
             "about": lambda: artists.about(library, every[0]),
-            "learn": lambda: vocabulary.learn(library),
-            "is_stale": lambda: vocabulary.is_stale(library),
-            "song_vectors": lambda: vocabulary.song_vectors(library, every),
+            "learn": lambda: word_vectors.learn(library),
+            "is_stale": lambda: word_vectors.is_stale(library),
+            "song_vectors": lambda: word_vectors.song_vectors(library, every),
         }
         for name, job in jobs.items():
             started = time.perf_counter()

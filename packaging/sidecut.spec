@@ -13,7 +13,7 @@ from PySide6.QtGui import QImageReader
 
 from sidecut import __version__
 from sidecut.sound.banks import make_banks
-from sidecut.work import banks
+from sidecut.work.ingest import filter_banks
 
 if torch.version.cuda:
     sys.exit("This environment has the CUDA build of PyTorch. Delete .venv and run `launch.py bundle` again.")
@@ -54,7 +54,7 @@ found = Analysis(
     hiddenimports=[*collect_submodules("sidecut"), "sidecut_resources"],
     datas=[
         *((str(file), "sidecut_resources") for file in RESOURCES.glob("[!_]*")),
-        (str(banks.store(make_banks(), SCRATCH)), "sidecut_resources"),
+        (str(filter_banks.store(make_banks(), SCRATCH)), "sidecut_resources"),
     ],
     excludes=UNUSED_MODULES,
 )

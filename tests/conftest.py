@@ -51,12 +51,12 @@ def demo_music(tmp_path_factory):
 @pytest.fixture(scope="session")
 def demo_library(tmp_path_factory, demo_music):
     """The path of a library of the demo, analysed and with its playlists. Copy it before changing it."""
-    from sidecut.work import analysing, learning
+    from sidecut.work.ingest import analysing, training
     from tests.music import import_files, scan
 
     with Library(tmp_path_factory.mktemp("analysed") / "library.db") as library:
         scan(library, demo_music)
         import_files(library, *sorted(demo_music.glob("*.m3u8")))
         analysing.analyse(library)
-        learning.learn(library)
+        training.learn(library)
     return library.path

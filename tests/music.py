@@ -12,7 +12,7 @@ from sidecut.exchange import importing
 from sidecut.library import files, playlists, tracks
 from sidecut.library.edits import editing
 from sidecut.library.playlists import Entry
-from sidecut.work import scanning
+from sidecut.work.ingest import scanning
 
 _ENCODERS = {
     ".flac": ("flac", "flac"),

@@ -17,7 +17,7 @@ def main() -> None:
 
 
 def _open_window(library: Path) -> int:
-    from sidecut.ui.application import run
+    from sidecut.ui.shell.application import run
 
     return run(library)
 

@@ -11,11 +11,11 @@ from mediafile import MediaFile
 from sidecut.errors import SidecutError
 from sidecut.exchange import exporting, styles
 from sidecut.exchange.styles import Style
-from sidecut.library import files, playlists, transfers
+from sidecut.library import files, playlist_files, playlists
 from sidecut.library.database import Library
 from sidecut.library.edits import editing
 from sidecut.library.playlists import Entry, Reference
-from sidecut.work.progress import unwatched
+from sidecut.work.process.progress import unwatched
 from tests.music import import_files, make_playlist, scan, shelve, song, stems
 
 PLAIN = Style()
@@ -169,6 +169,6 @@ def test_sidecuts_own_export_is_neither_offered_nor_doubled(library, tmp_path):
     make_playlist(library, "P", [1])
     (sheet,) = export(library, tmp_path / "m")
     scan(library)
-    assert transfers.on_offer(library) == []
+    assert playlist_files.on_offer(library) == []
     import_files(library, sheet.path)
     assert (len(playlists.every(library)), stems(library, "P")) == (1, ["a"])

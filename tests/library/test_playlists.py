@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sidecut.errors import SidecutError
-from sidecut.library import opinions, playlists, search, terms
+from sidecut.library import feedback, playlists, search, terms
 from sidecut.library.edits import editing
 from sidecut.library.playlists import Entry, Reference
 from tests.music import make_playlist, shelve, stems
@@ -32,11 +32,11 @@ def test_moving_gathers_songs_before_the_target(library, ids):
 def test_a_deleted_playlist_comes_back_whole(library, ids):
     playlist = make_playlist(library, "P", ids[:3])
     with editing(library, "Dismiss") as edit:
-        opinions.dismiss(edit, playlist.id, [ids[4]])
+        feedback.dismiss(edit, playlist.id, [ids[4]])
     with editing(library, "Delete") as edit:
         playlists.delete(edit, playlist.id)
     edit.undo()
-    assert (stems(library, "P"), opinions.dismissed(library)) == (list("abc"), {playlist.id: [ids[4]]})
+    assert (stems(library, "P"), feedback.dismissed(library)) == (list("abc"), {playlist.id: [ids[4]]})
     edit.redo()
     assert playlists.every(library) == []
 

@@ -3,10 +3,10 @@ import shutil
 
 import pytest
 
-from sidecut.library import files, playlists, sounds, tracks, transfers
-from sidecut.library.sounds import Heard
+from sidecut.library import files, playlist_files, playlists, sounds, tracks
+from sidecut.library.sounds import StoredAnalysis
 from sidecut.scan import rows
-from sidecut.work import scanning
+from sidecut.work.ingest import scanning
 from tests.music import SUFFIXES, make_playlist, retag, scan, song, stems
 
 
@@ -17,7 +17,7 @@ def music(library, tmp_path):
         song(tmp_path / "music/album" / f"{name}.flac", title=name, artist="X")
     scan(library, tmp_path / "music")
     make_playlist(library, "P", [1, 2, 3])
-    sounds.store(library, dict.fromkeys([1, 2, 3], Heard({"tempo": 1}, b"", b"")), 1)
+    sounds.store(library, dict.fromkeys([1, 2, 3], StoredAnalysis({"tempo": 1}, b"", b"")), 1)
     return tmp_path / "music"
 
 
@@ -160,9 +160,9 @@ def test_a_forgotten_track_keeps_its_place_and_is_matched_when_it_returns(librar
 def test_a_declined_playlist_file_is_not_offered_again(library, music):
     (music / "list.m3u").write_text("album/a.flac")
     scan(library)
-    transfers.set_answered(library, offered := transfers.on_offer(library))
+    playlist_files.set_answered(library, offered := playlist_files.on_offer(library))
     scan(library)
-    assert (len(offered), transfers.on_offer(library)) == (1, [])
+    assert (len(offered), playlist_files.on_offer(library)) == (1, [])
 
 
 def test_workers_read_the_same_in_the_same_order(library, tmp_path, monkeypatch):

@@ -4,8 +4,8 @@ import shutil
 import pytest
 
 from sidecut.library.database import Library
-from sidecut.ui import theme
-from sidecut.ui.window import Window
+from sidecut.ui.shell.window import Window
+from sidecut.ui.widgets import theme
 
 
 @pytest.fixture(autouse=True)

@@ -5,7 +5,7 @@ from PySide6.QtGui import QAction, QDragEnterEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
-from sidecut.ui.session import Place
+from sidecut.ui.services.session import Place
 from sidecut.ui.songs import dragging
 
 PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
@@ -39,7 +39,7 @@ def drop(data, widget, point, modifiers=PLAIN):
 def drag(table, rows, view, point, modifiers=PLAIN):
     """The offscreen platform has no drags of its own, so this delivers the events of one."""
     table.select(rows)
-    drop(dragging.pack(table._session.library, table.cargo()), view.viewport(), point, modifiers)
+    drop(dragging.pack(table._session.library, table.payload()), view.viewport(), point, modifiers)
 
 
 def command(window, text):

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QComboBox, QLabel
 
 from sidecut.library import settings
 from sidecut.library.database import Library
-from sidecut.ui.window import Window
+from sidecut.ui.shell.window import Window
 from tests.music import scan, song
 from tests.online.catalogue import Band, Catalogue
 from tests.online.standin import no_network, stand_in

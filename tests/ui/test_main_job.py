@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QInputDialog
 
 from sidecut.library import files, playlists, sounds, tracks
 from sidecut.sound.analysis import VERSION
-from sidecut.ui.application import Application
 from sidecut.ui.dialogs.export import ExportDialog
 from sidecut.ui.dialogs.offers import OffersDialog
+from sidecut.ui.shell.application import Application
 from tests.music import song, stems
 from tests.ui.driving import (
     PATIENCE,
@@ -72,7 +72,7 @@ def test_from_a_music_folder_to_an_exported_playlist_and_a_restart(qtbot, demo_m
     window.session.undo_stack.redo()
 
     # A suggestion is added with one click.
-    until(lambda: not window.session.adviser.errands.busy)
+    until(lambda: not window.session.recommender.tasks.busy)
     best = page.suggestions.songs.row(0).track
     assert best.genres[0] == "Folk"
     click(page.suggestions, cell(page.suggestions, 0, "add"))

@@ -5,13 +5,13 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QInputDialog, QLabel, QMessageBox
 
 from sidecut.errors import SidecutError
-from sidecut.library import opinions, playlists, settings, tracks
+from sidecut.library import feedback, playlists, settings, tracks
 from sidecut.library.database import Library
 from sidecut.ui.dialogs.accept import AcceptDialog
 from sidecut.ui.dialogs.order import OrderDialog
 from sidecut.ui.dialogs.settings import SettingsDialog
 from sidecut.ui.dialogs.unmatched import UnmatchedDialog
-from sidecut.ui.window import Window
+from sidecut.ui.shell.window import Window
 from tests.music import make_playlist, retag, scan, shelve, song, stems
 from tests.ui.driving import (
     PATIENCE,
@@ -44,8 +44,8 @@ def visit(qtbot, window, library):
 
 
 def settle(qtbot, window):
-    remotes = window.session.adviser, window.session.clerk
-    qtbot.waitUntil(lambda: not any(remote.errands.busy for remote in remotes), timeout=PATIENCE)
+    remotes = window.session.recommender, window.session.file_tasks
+    qtbot.waitUntil(lambda: not any(remote.tasks.busy for remote in remotes), timeout=PATIENCE)
 
 
 def test_sorting_a_playlists_view_never_changes_its_order(window, library, visit):
@@ -102,7 +102,7 @@ def test_suggestions_hold_still_under_the_pointer(qtbot, window, library, visit)
     suggestions.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
     QApplication.sendEvent(suggestions, QEvent(QEvent.Type.Leave))
     assert not set(titles(suggestions)) & set(before[:3])
-    assert [len(ids) for ids in opinions.dismissed(library).values()] == [1]
+    assert [len(ids) for ids in feedback.dismissed(library).values()] == [1]
     window.session.undo_stack.setIndex(0)
     settle(qtbot, window)
     assert set(titles(suggestions)[:2]) == {before[0], before[2]}

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 
-class Listener:
+class Analyser:
     def __init__(self, banks):
         pass
 

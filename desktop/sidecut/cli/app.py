@@ -13,17 +13,23 @@ from typing import Annotated
 import typer
 
 from sidecut import __version__
-from sidecut.cli import arranging, keeping, listing, preparing, suggesting, transferring
+from sidecut.cli import arranging, import_export, ingest, listing, maintenance, suggesting
 from sidecut.errors import SidecutError, UsageError, explain
 from sidecut.library.database import default_path
 
 _COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
-    "Prepare": (preparing.scan, preparing.analyse, preparing.fetch, preparing.learn, preparing.demo),
+    "Prepare": (ingest.scan, ingest.analyse, ingest.fetch, ingest.learn, ingest.demo),
     "Look": (listing.tracks, listing.playlists, listing.problems),
-    "Playlists in and out": (transferring.import_, transferring.export),
+    "Playlists in and out": (import_export.import_, import_export.export),
     "Ask": (suggesting.suggest, suggesting.sort, suggesting.misfits, suggesting.similar, suggesting.evaluate),
     "Arrange": (arranging.split, arranging.propose, arranging.mix, arranging.path, arranging.order),
-    "Look after": (keeping.relink, keeping.forget, keeping.restore, keeping.settings, keeping.add_to_menu),
+    "Look after": (
+        maintenance.relink,
+        maintenance.forget,
+        maintenance.restore,
+        maintenance.settings,
+        maintenance.add_to_menu,
+    ),
 }
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from sidecut.cli.context import Consultation, Count, Method, Names, back_up
+from sidecut.cli.context import Count, Method, Names, Recommendations, back_up
 from sidecut.cli.terminal import Json, say, show
 from sidecut.library import playlists
 from sidecut.library.edits import editing
@@ -25,11 +25,11 @@ def split(
     as_json: Json = False,
 ) -> None:
     """Propose two sides for each playlist."""
-    ask = Consultation(context)
+    ask = Recommendations(context)
     result, rows, halves = [], [], []
     for playlist in [playlists.named(ask.library, name) for name in names]:
         entries = playlists.entries(ask.library, playlist.id)
-        found = ask.adviser.split(playlists.track_ids(entries), method=method, aspect=by, even=even)
+        found = ask.recommender.split(playlists.track_ids(entries), method=method, aspect=by, even=even)
         sides = list(zip(found.names, playlists.divide(entries, set(found.side(1))), strict=True))
         songs = {name: playlists.track_ids(side) for name, side in sides}
         listed = [{"name": name, "tracks": list(map(ask.path, ids))} for name, ids in songs.items()]
@@ -48,8 +48,8 @@ def split(
 
 def propose(context: typer.Context, count: Count = 8, as_json: Json = False) -> None:
     """New playlists found in the library."""
-    ask = Consultation(context)
-    drafts = ask.adviser.propose(count)
+    ask = Recommendations(context)
+    drafts = ask.recommender.propose(count)
     result = [{"name": name, "tracks": list(map(ask.path, ids)), "why": why} for name, ids, why in drafts]
     show(
         result, as_json, ("Playlist", "Song"), ((name, ask.label(i)) for name, ids, _ in drafts for i in ids)
@@ -65,18 +65,18 @@ def mix(
     as_json: Json = False,
 ) -> None:
     """A playlist of songs like these."""
-    ask = Consultation(context)
+    ask = Recommendations(context)
     liked, disliked = ([ask.track_id(file) for file in some] for some in (files, less or ()))
-    _show_list(ask, ask.adviser.mix(liked, disliked, count), save, as_json)
+    _show_list(ask, ask.recommender.mix(liked, disliked, count), save, as_json)
 
 
 def path(
     context: typer.Context, start: Path, end: Path, count: Count = 12, save: _Keep = "", as_json: Json = False
 ) -> None:
     """A gradual journey from one song to another."""
-    ask = Consultation(context)
+    ask = Recommendations(context)
     first, last = ask.track_id(start), ask.track_id(end)
-    _show_list(ask, ask.adviser.path(first, last, count), save, as_json)
+    _show_list(ask, ask.recommender.path(first, last, count), save, as_json)
 
 
 def order(
@@ -86,21 +86,21 @@ def order(
     as_json: Json = False,
 ) -> None:
     """A playlist's songs, arranged for flow."""
-    ask = Consultation(context)
+    ask = Recommendations(context)
     playlist = playlists.named(ask.library, name)
     entries = playlists.entries(ask.library, playlist.id)
-    ordered = [entries[position] for position in ask.adviser.order(playlist.id).positions]
+    ordered = [entries[position] for position in ask.recommender.order(playlist.id).positions]
     _keep(ask, [(save, ordered)] if save else [])
     _show_list(ask, playlists.track_ids(ordered), "", as_json)
 
 
-def _show_list(ask: Consultation, track_ids: list[int], save: str, as_json: bool) -> None:
+def _show_list(ask: Recommendations, track_ids: list[int], save: str, as_json: bool) -> None:
     _keep(ask, [(save, list(map(Entry, track_ids)))] if save else [])
     rows = ((number, ask.label(track_id)) for number, track_id in enumerate(track_ids, 1))
     show({"tracks": list(map(ask.path, track_ids))}, as_json, ("#", "Song"), rows)
 
 
-def _keep(ask: Consultation, new: Sequence[tuple[str, list[Entry]]]) -> None:
+def _keep(ask: Recommendations, new: Sequence[tuple[str, list[Entry]]]) -> None:
     if new:
         with editing(ask.library, "Save") as edit:
             saved = [playlists.create(edit, name, entries).name for name, entries in new]

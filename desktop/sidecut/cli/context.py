@@ -15,7 +15,7 @@ from sidecut.library.database import Library, backup_folder
 from sidecut.library.tracks import Track
 
 if TYPE_CHECKING:
-    from sidecut.work.adviser import Adviser
+    from sidecut.work.recommend.recommender import Recommender
 
 Names = Annotated[list[str], typer.Argument(metavar="PLAYLIST...")]
 Method = Annotated[str, typer.Option(help="Another method than the one in the settings.", show_default=False)]
@@ -38,8 +38,8 @@ def back_up(library: Library) -> None:
         say(f"The change is saved, but no backup could be written in {backup_folder(library.path)}")
 
 
-class Consultation:
-    """The adviser, with the ways between what the user types or reads and the ids that it speaks in."""
+class Recommendations:
+    """The recommender, with the ways between what the user types or reads and the ids that it speaks in."""
 
     def __init__(self, context: typer.Context) -> None:
         self._context = context
@@ -47,14 +47,14 @@ class Consultation:
         self.playlist_names = {playlist.id: playlist.name for playlist in playlists.every(self.library)}
 
     @cached_property
-    def adviser(self) -> "Adviser":
-        from sidecut.work.adviser import Adviser
-        from sidecut.work.learning import learn
+    def recommender(self) -> "Recommender":
+        from sidecut.work.ingest.training import learn
+        from sidecut.work.recommend.recommender import Recommender
 
         with progress_bar("Learning") as progress:
             learn(self.library, progress=progress)
-        adviser: Adviser = self._context.with_resource(closing(Adviser(self.library.path)))
-        return adviser
+        recommender: Recommender = self._context.with_resource(closing(Recommender(self.library.path)))
+        return recommender
 
     @cached_property
     def tracks(self) -> dict[int, Track]:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from sidecut.cli.context import Consultation, Count, Method, Names
+from sidecut.cli.context import Count, Method, Names, Recommendations
 from sidecut.cli.terminal import Json, progress_bar, show
 from sidecut.library import playlists
 
@@ -20,11 +20,11 @@ def suggest(
     as_json: Json = False,
 ) -> None:
     """Songs to add to each playlist, best first."""
-    ask = Consultation(context)
+    ask = Recommendations(context)
     chosen = [playlists.named(ask.library, name) for name in names]
     found = {}
     for playlist in chosen:
-        question = partial(ask.adviser.suggest, playlist.id, count, unsorted=unsorted, method=method)
+        question = partial(ask.recommender.suggest, playlist.id, count, unsorted=unsorted, method=method)
         answer = rough if (rough := question()).exact else question()
         found[playlist.name] = answer.songs
     result = [
@@ -40,8 +40,8 @@ def suggest(
 
 def sort(context: typer.Context, count: Count = 3, method: Method = "", as_json: Json = False) -> None:
     """For each song in no playlist, its best playlists."""
-    ask = Consultation(context)
-    homes = ask.adviser.homes(count, method=method)
+    ask = Recommendations(context)
+    homes = ask.recommender.homes(count, method=method)
     found = {
         track_id: [(ask.playlist_names[i], chance) for i, chance in zip(ids, chances, strict=True)]
         for track_id, ids, chances in zip(*(array.tolist() for array in homes[:3]), strict=True)
@@ -56,10 +56,10 @@ def sort(context: typer.Context, count: Count = 3, method: Method = "", as_json:
 
 def misfits(context: typer.Context, as_json: Json = False) -> None:
     """Songs that do not fit the playlist they are in, with where they would."""
-    ask = Consultation(context)
+    ask = Recommendations(context)
     name = ask.playlist_names.get
     found = [
-        (m.track_id, name(m.playlist_id), m.chance, name(m.better_id or 0)) for m in ask.adviser.misfits()
+        (m.track_id, name(m.playlist_id), m.chance, name(m.better_id or 0)) for m in ask.recommender.misfits()
     ]
     result = [
         {"path": ask.path(track_id), "playlist": playlist, "score": chance, "better": better}
@@ -77,9 +77,9 @@ def similar(
     as_json: Json = False,
 ) -> None:
     """The songs that sound most like each of these."""
-    ask = Consultation(context)
+    ask = Recommendations(context)
     seeds = [ask.track_id(file) for file in files]
-    found = [(seed, ask.adviser.similar(seed, count)) for seed in seeds]
+    found = [(seed, ask.recommender.similar(seed, count)) for seed in seeds]
     result = [
         {"path": ask.path(seed), "similar": [{"path": ask.path(i), "score": score} for i, score, _ in songs]}
         for seed, songs in found
@@ -90,9 +90,9 @@ def similar(
 
 def evaluate(context: typer.Context, as_json: Json = False) -> None:
     """Cross-validate every method on this library's playlists."""
-    adviser = Consultation(context).adviser
+    recommender = Recommendations(context).recommender
     with progress_bar("Evaluating") as progress:
-        reports = adviser.evaluate(progress=progress)
+        reports = recommender.evaluate(progress=progress)
     rows = (
         [row["task"], row["method"], row["train_loss"], row.get("valid_loss", row.get("test_loss"))]
         + [row.get(key) for key in ("train_ap", "valid_ap", "note")]

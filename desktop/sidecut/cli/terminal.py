@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from sidecut.work.progress import Progress, unwatched
+from sidecut.work.process.progress import Progress, unwatched
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
 

@@ -16,13 +16,13 @@ from sidecut.exchange.copying import Copy
 from sidecut.exchange.formats import m3u
 from sidecut.exchange.matching import is_address
 from sidecut.exchange.styles import Style, safe_name
-from sidecut.library import files, playlists, tracks, transfers
+from sidecut.library import files, playlist_files, playlists, tracks
 from sidecut.library.database import Library
+from sidecut.library.playlist_files import Exported
 from sidecut.library.playlists import Playlist, Reference
-from sidecut.library.transfers import Exported
 
 
-class Sheet(NamedTuple):
+class PlaylistFile(NamedTuple):
     """One playlist file, as it is to be written."""
 
     playlist: Playlist
@@ -34,7 +34,7 @@ class Sheet(NamedTuple):
 @dataclass(frozen=True)
 class Plan:
     style: Style
-    sheets: list[Sheet]
+    sheets: list[PlaylistFile]
     copies: list[Copy]  # those that are not there yet
     conflicts: list[Path]  # files in the way that are not Sidecut's, or were edited since
 
@@ -63,7 +63,7 @@ def plan(
     sheets = []
     for playlist, name in _file_names(library, folder).items():
         if playlist.id in playlist_ids:
-            sheet = Sheet(playlist, folder / f"{name}{style.suffix}", [], [])
+            sheet = PlaylistFile(playlist, folder / f"{name}{style.suffix}", [], [])
             _fill(library, sheet, style, [folder] if copy else roots, place)
             sheets.append(sheet)
     copies = dict.fromkeys(each for sheet in sheets for _, each in sheet.songs if each)
@@ -79,7 +79,7 @@ def plan(
 
 def write(
     library: Library, plan: Plan, *, overwrite: bool = False, progress: Callable[[int, int], None]
-) -> list[Sheet]:
+) -> list[PlaylistFile]:
     """Copy the songs, then write the playlists, so that none names a song that is not there."""
     if plan.conflicts and not overwrite:
         raise SidecutError(plan.objection)
@@ -93,12 +93,12 @@ def write(
         export = Exported(os.fsencode(sheet.path), _digest(content), sheet.playlist.id)
         if not _holds(sheet.path, content):
             with suppress(SidecutError):  # playlists must get out of a library that can record nothing
-                transfers.announce_export(library, export)
+                playlist_files.announce_export(library, export)
             with replacing(sheet.path) as file:
                 file.write(content)
-        if transfers.exports(library, export.path) != [export]:
+        if playlist_files.exports(library, export.path) != [export]:
             with suppress(SidecutError):
-                transfers.settle_export(library, export.path, export)
+                playlist_files.settle_export(library, export.path, export)
     return written
 
 
@@ -110,16 +110,16 @@ def mirror(library: Library, folder: Path, style: Style) -> list[Path]:
     free = [sheet for sheet in planned.sheets if sheet.path not in planned.conflicts]
     write(library, replace(planned, sheets=free, conflicts=[]), progress=lambda *_: None)
     current = {names.caseless(sheet.path.name) for sheet in planned.sheets}
-    for export in transfers.exports(library):
+    for export in playlist_files.exports(library):
         path = Path(os.fsdecode(export.path))
         if path.parent == folder and names.caseless(path.name) not in current and _is_ours(library, path):
             path.unlink()
-            transfers.settle_export(library, export.path, None)
+            playlist_files.settle_export(library, export.path, None)
     return planned.conflicts
 
 
 def _fill(
-    library: Library, sheet: Sheet, style: Style, roots: Sequence[Path], place: copying.Places | None
+    library: Library, sheet: PlaylistFile, style: Style, roots: Sequence[Path], place: copying.Places | None
 ) -> None:
     entries = playlists.entries(library, sheet.playlist.id)
     known = tracks.by_id(library, playlists.track_ids(entries))
@@ -152,7 +152,7 @@ def _file_names(library: Library, folder: Path) -> dict[Playlist, str]:
     every = playlists.every(library)
     held = {
         (each.playlist_id, Path(os.fsdecode(each.path)).with_suffix(""))
-        for each in transfers.exports(library)
+        for each in playlist_files.exports(library)
     }
 
     def claim(playlist: Playlist) -> tuple[bool, bool]:
@@ -169,7 +169,7 @@ def _file_names(library: Library, folder: Path) -> dict[Playlist, str]:
     return {playlist: chosen[playlist] for playlist in every}
 
 
-def _content(sheet: Sheet, style: Style) -> bytes:
+def _content(sheet: PlaylistFile, style: Style) -> bytes:
     return style.encode(m3u.render(song for song, _ in sheet.songs))
 
 
@@ -182,5 +182,5 @@ def _holds(path: Path, content: bytes) -> bool:
 
 
 def _is_ours(library: Library, path: Path) -> bool:
-    digests = {export.digest for export in transfers.exports(library, os.fsencode(path))}
+    digests = {export.digest for export in playlist_files.exports(library, os.fsencode(path))}
     return bool(digests) and path.is_file() and _digest(path.read_bytes()) in digests

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from sidecut.errors import SidecutError
 from sidecut.exchange import reading
-from sidecut.exchange.listed import Listed
 from sidecut.exchange.matching import Matcher
 from sidecut.exchange.merging import merge
-from sidecut.library import playlists, tracks, transfers
+from sidecut.exchange.parsed import ParsedPlaylist
+from sidecut.library import playlist_files, playlists, tracks
 from sidecut.library.database import Library
 from sidecut.library.edits import Edit, editing
 from sidecut.library.playlists import Entry, Playlist, Reference
@@ -22,16 +22,16 @@ from sidecut.library.tracks import History, Track
 _MOST_OF_AN_ALBUM = 0.8
 
 
-class Arrival(NamedTuple):
+class MatchedPlaylist(NamedTuple):
     path: Path
     key: str  # which of the file's playlists this is
-    listed: Listed
+    listed: ParsedPlaylist
     entries: list[Entry]  # each with its reference, matched or not
 
 
 @dataclass
 class Prepared:
-    arrivals: list[Arrival] = field(default_factory=list)
+    arrivals: list[MatchedPlaylist] = field(default_factory=list)
     histories: dict[int, History] = field(default_factory=dict)
     errors: list[str] = field(default_factory=list)
 
@@ -65,7 +65,7 @@ def prepare(library: Library, paths: Iterable[Path], matcher: Matcher | None = N
             key = listed.key or f"{listed.folder}/{listed.name}"
             seen[key] += 1
             entries = [Entry(match(reference), reference) for reference in listed.references]
-            prepared.arrivals.append(Arrival(path, f"{key}#{seen[key]}", listed, entries))
+            prepared.arrivals.append(MatchedPlaylist(path, f"{key}#{seen[key]}", listed, entries))
         for reference, history in contents.histories:
             if track_id := match(reference._replace(base=str(path.parent))):
                 prepared.histories[track_id] = history
@@ -75,13 +75,13 @@ def prepare(library: Library, paths: Iterable[Path], matcher: Matcher | None = N
 def store(edit: Edit, prepared: Prepared) -> list[Report]:
     if prepared.histories:
         tracks.merge_history(edit.library, prepared.histories)
-    transfers.set_answered(edit.library, {os.fsencode(arrival.path) for arrival in prepared.arrivals})
+    playlist_files.set_answered(edit.library, {os.fsencode(arrival.path) for arrival in prepared.arrivals})
     return [_store(edit, arrival) for arrival in prepared.arrivals]
 
 
 def offers(library: Library) -> list[Offer]:
     """The playlist files in the music folders that the user has not been asked about."""
-    paths = [Path(os.fsdecode(path)) for path in transfers.on_offer(library)]
+    paths = [Path(os.fsdecode(path)) for path in playlist_files.on_offer(library)]
     known = {track.id: track for track in tracks.every(library)} if paths else {}
     matcher = Matcher(list(known.values()))
     album_sizes = Counter(map(_album, known.values()))
@@ -95,7 +95,7 @@ def offers(library: Library) -> list[Offer]:
             found.append(Offer(path, total, len(songs), is_album))
         else:
             useless.append(os.fsencode(path))
-    transfers.set_answered(library, useless)
+    playlist_files.set_answered(library, useless)
     return found
 
 
@@ -111,11 +111,11 @@ def match_late_arrivals(library: Library) -> None:
                     playlists.resolve(edit, playlist_id, found)
 
 
-def _store(edit: Edit, arrival: Arrival) -> Report:
+def _store(edit: Edit, arrival: MatchedPlaylist) -> Report:
     library, path, listed = edit.library, os.fsencode(arrival.path), arrival.listed
     theirs = arrival.entries
     source = os.path.realpath(path)
-    if last := transfers.last_import(library, source, arrival.key):
+    if last := playlist_files.last_import(library, source, arrival.key):
         playlist = playlists.get(library, last.playlist_id)
         ours = playlists.entries(library, playlist.id)
         existing = tracks.by_id(library, playlists.track_ids([*theirs, *last.entries, *ours]))
@@ -135,7 +135,7 @@ def _store(edit: Edit, arrival: Arrival) -> Report:
         playlist = playlists.create(
             edit, listed.name, _lean(theirs), folder=listed.folder, learn=not listed.smart
         )
-    transfers.record_import(edit, playlist.id, source, arrival.key, theirs)
+    playlist_files.record_import(edit, playlist.id, source, arrival.key, theirs)
     unmatched = [entry.reference for entry in theirs if entry.reference and not entry.track_id]
     return Report(playlist, len(theirs) - len(unmatched), unmatched)
 
@@ -152,7 +152,7 @@ def _lean(entries: Sequence[Entry]) -> list[Entry]:
 
 def _exported_from(library: Library, path: bytes, entries: Sequence[Entry]) -> Playlist | None:
     """The playlist of which this file is a faithful export, if any."""
-    authors = {export.playlist_id for export in transfers.exports(library, path)}
+    authors = {export.playlist_id for export in playlist_files.exports(library, path)}
     for playlist in playlists.every(library) if authors else ():
         if playlist.id in authors:
             own = playlists.track_ids(playlists.entries(library, playlist.id))

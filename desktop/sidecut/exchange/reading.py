@@ -11,7 +11,7 @@ from defusedxml import ElementTree, EntitiesForbidden
 
 from sidecut.errors import SidecutError
 from sidecut.exchange.formats import itunes, m3u, pls, rekordbox, table, wpl, xspf
-from sidecut.exchange.listed import Contents, Listed, lines
+from sidecut.exchange.parsed import Contents, ParsedPlaylist, lines
 from sidecut.library.playlists import Reference
 
 MOST_BYTES = 256 * 2**20
@@ -50,7 +50,7 @@ def read(path: Path) -> Contents:
     if any(len(playlist.references) > MOST_ENTRIES for playlist in contents.playlists):
         raise SidecutError(f"{path.name}: a playlist may have at most {MOST_ENTRIES:,} entries")
 
-    def anchored(playlist: Listed) -> Listed:
+    def anchored(playlist: ParsedPlaylist) -> ParsedPlaylist:
         references = [each._replace(base=folder) for each in playlist.references if each != Reference()]
         return replace(
             playlist, references=references, name=playlist.name.strip() or path.stem.strip() or "Playlist"

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from sidecut import names
-from sidecut.library import opinions, playlists, sounds, terms, tracks, transfers
+from sidecut.library import feedback, playlist_files, playlists, sounds, terms, tracks
 from sidecut.library.database import MANY, Library, many
 from sidecut.library.edits import editing
 from sidecut.library.playlists import Entry, Reference
@@ -104,8 +104,8 @@ def relink_root(library: Library, root_id: int, path: bytes) -> None:
                 db.execute("DELETE FROM tracks WHERE id = ?", [twin])
             db.execute("UPDATE tracks SET path = ?, root_id = ? WHERE id = ?", [now, new_id, track_id])
         db.execute("DELETE FROM roots WHERE id = ?", [root_id])
-        transfers.follow_folder(library, old, new)
-        opinions.follow_folder(library, old, new)
+        playlist_files.follow_folder(library, old, new)
+        feedback.follow_folder(library, old, new)
 
 
 def listed_with_twins(library: Library) -> dict[int, int]:

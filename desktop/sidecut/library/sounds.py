@@ -7,13 +7,13 @@ from typing import NamedTuple
 from sidecut.library.database import MANY, Library, many
 
 
-class Heard(NamedTuple):
+class StoredAnalysis(NamedTuple):
     descriptors: dict[str, float | None]
     summary: bytes
     frames: bytes
 
 
-class Placed(NamedTuple):
+class Embedding(NamedTuple):
     track_id: int
     hubness: float
     sound: bytes
@@ -33,7 +33,7 @@ def waiting(library: Library, version: int) -> dict[int, bytes]:
     )
 
 
-def store(library: Library, outcomes: Mapping[int, Heard | str], version: int) -> None:
+def store(library: Library, outcomes: Mapping[int, StoredAnalysis | str], version: int) -> None:
     """Record each track's analysis, or the reason why it has none."""
     insert = "INSERT INTO sounds SELECT id, ?, ?, ? FROM tracks WHERE id = ?"  # unless forgotten meanwhile
     with library.writing("sounds") as db:
@@ -67,25 +67,28 @@ def any_outdated(library: Library, version: int) -> bool:
     return bool(library.value(sql, [version]))
 
 
-def heard(library: Library, track_ids: Iterable[int]) -> dict[int, Heard]:
+def heard(library: Library, track_ids: Iterable[int]) -> dict[int, StoredAnalysis]:
     rows = library.read(
         f"""SELECT track_id, descriptors, summary, frames FROM sounds JOIN features USING (track_id)
            WHERE track_id IN {MANY}""",
         [many(track_ids)],
     )
-    return {track_id: Heard(json.loads(text), summary, frames) for track_id, text, summary, frames in rows}
+    return {
+        track_id: StoredAnalysis(json.loads(text), summary, frames)
+        for track_id, text, summary, frames in rows
+    }
 
 
 def placed_ids(library: Library, model_id: int) -> set[int]:
     return set(library.column("SELECT track_id FROM embeddings WHERE model_id = ?", [model_id]))
 
 
-def placed(library: Library, model_id: int) -> Iterator[Placed]:
+def placed(library: Library, model_id: int) -> Iterator[Embedding]:
     sql = "SELECT track_id, hubness, sound, ivector FROM embeddings WHERE model_id = ?"
-    return map(Placed._make, library.stream(sql, [model_id]))
+    return map(Embedding._make, library.stream(sql, [model_id]))
 
 
-def place(library: Library, model_id: int, rows: Sequence[Placed]) -> None:
+def place(library: Library, model_id: int, rows: Sequence[Embedding]) -> None:
     with library.writing("sounds") as db:
         db.executemany(
             f"REPLACE INTO embeddings SELECT {model_id}, id, ?2, ?3, ?4 FROM tracks WHERE id = ?1",

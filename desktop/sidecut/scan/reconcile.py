@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
-from sidecut.library import files, playlists, settings, transfers
+from sidecut.library import files, playlist_files, playlists, settings
 from sidecut.library.database import Library
 from sidecut.library.files import File
 from sidecut.library.tracks import State
@@ -60,7 +60,7 @@ def reconcile(library: Library, listing: Listing, read: Reader) -> dict[str, int
     if twins := files.listed_with_twins(library):  # a move that was made by copying, and deleting later
         playlists.hand_over(library, twins)
     files.set_unreadable(library, problems)
-    transfers.set_found(library, listing.playlists)
+    playlist_files.set_found(library, listing.playlists)
     return {
         **counts,
         "missing": len(files.in_state(library, "missing")),

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from sidecut import names
 from sidecut.taste import spelling, views
-from sidecut.taste.copies import find_copies
+from sidecut.taste.duplicates import find_copies
 from sidecut.taste.songs import Collection, Floats, Rows, Song
 from sidecut.taste.views import Bag, Matrix
 

@@ -11,7 +11,7 @@ from mutagen.flac import FLAC
 from sidecut.exchange.atomic import replacing
 from sidecut.sound import synthesis
 from sidecut.sound.synthesis import RATE, Band
-from sidecut.work.progress import Progress, unwatched
+from sidecut.work.process.progress import Progress, unwatched
 
 
 class _Style(NamedTuple):

@@ -4,7 +4,7 @@ import plistlib
 from datetime import UTC
 from typing import Any
 
-from sidecut.exchange.listed import Contents, Listed
+from sidecut.exchange.parsed import Contents, ParsedPlaylist
 from sidecut.library.playlists import Reference
 from sidecut.library.tracks import History
 
@@ -20,7 +20,7 @@ def parse(text: str) -> Contents:
     lists = library.get("Playlists", [])
     by_key = {each.get("Playlist Persistent ID", ""): each for each in lists}
     playlists = [
-        Listed(
+        ParsedPlaylist(
             [
                 references[i]
                 for item in each.get("Playlist Items", [])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from sidecut.exchange.listed import Contents, Listed, lines, seconds
+from sidecut.exchange.parsed import Contents, ParsedPlaylist, lines, seconds
 from sidecut.library.playlists import Reference
 
 _UNPRINTABLE = re.compile(r"[\x00-\x20\x7f-\x9f\u2028\u2029\ud800-\udfff]+")
@@ -19,7 +19,7 @@ def parse(text: str) -> Contents:
             duration = seconds(length.strip().partition(" ")[0])
             references.append(Reference(line, title.strip(), duration=duration))
             length = title = ""
-    return Contents([Listed(references)])
+    return Contents([ParsedPlaylist(references)])
 
 
 def render(references: Iterable[Reference]) -> list[str]:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 
-from sidecut.exchange.listed import Contents, Listed, lines, seconds
+from sidecut.exchange.parsed import Contents, ParsedPlaylist, lines, seconds
 from sidecut.library.playlists import Reference
 
 _KEY = re.compile(r"(file|title|length)(\d{1,9})\s*=\s*(.*)", re.IGNORECASE)
@@ -21,4 +21,4 @@ def parse(text: str) -> Contents:
         for _, song in sorted(songs.items())
         if song.get("file")
     ]
-    return Contents([Listed(references)])
+    return Contents([ParsedPlaylist(references)])

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import datetime
 from xml.etree.ElementTree import Element
 
-from sidecut.exchange.listed import Contents, Listed, seconds
+from sidecut.exchange.parsed import Contents, ParsedPlaylist, seconds
 from sidecut.library.playlists import Reference
 from sidecut.library.tracks import History
 
@@ -18,14 +18,16 @@ def parse(root: Element) -> Contents:
     return Contents(playlists, [(_reference(song), _history(song)) for song in songs])
 
 
-def _inside(folder: Element, path: list[str], by_key: dict[str | None, Reference]) -> Iterator[Listed]:
+def _inside(
+    folder: Element, path: list[str], by_key: dict[str | None, Reference]
+) -> Iterator[ParsedPlaylist]:
     for node in folder.iterfind("NODE"):
         name = node.get("Name", "")
         if node.get("Type") == "0":
             yield from _inside(node, [*path, name], by_key)
         else:
             keys = [track.get("Key", "") for track in node.iterfind("TRACK")]
-            yield Listed([by_key.get(key, Reference(key)) for key in keys], name, "/".join(path))
+            yield ParsedPlaylist([by_key.get(key, Reference(key)) for key in keys], name, "/".join(path))
 
 
 def _reference(song: Element) -> Reference:

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Literal
 
 from sidecut import names
-from sidecut.exchange.listed import Contents, Listed, seconds
+from sidecut.exchange.parsed import Contents, ParsedPlaylist, seconds
 from sidecut.library.playlists import Reference
 
 # Headings as `names.words` spells them, the surest first.
@@ -43,7 +43,7 @@ def _parse(text: str, quoting: Literal[0, 3]) -> Contents | None:
             columns = _columns(header)
             if "title" in columns and "artist" in columns:
                 songs = (_reference(row, columns) for row in reader(lines, strict=True) if row != header)
-                return Contents([Listed([song for song in songs if song.label])])
+                return Contents([ParsedPlaylist([song for song in songs if song.label])])
     return None
 
 

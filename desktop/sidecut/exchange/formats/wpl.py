@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element
 
-from sidecut.exchange.listed import Contents, Listed, seconds
+from sidecut.exchange.parsed import Contents, ParsedPlaylist, seconds
 from sidecut.library.playlists import Reference
 
 
@@ -17,4 +17,4 @@ def parse(root: Element) -> Contents:
         )
         for media in root.iterfind(".//{*}media")
     ]
-    return Contents([Listed(references, smart=root.find(".//{*}smartPlaylist") is not None)])
+    return Contents([ParsedPlaylist(references, smart=root.find(".//{*}smartPlaylist") is not None)])

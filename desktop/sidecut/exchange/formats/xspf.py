@@ -2,12 +2,12 @@
 
 from xml.etree.ElementTree import Element
 
-from sidecut.exchange.listed import Contents, Listed, seconds
+from sidecut.exchange.parsed import Contents, ParsedPlaylist, seconds
 from sidecut.library.playlists import Reference
 
 
 def parse(root: Element) -> Contents:
-    return Contents([Listed([_reference(track) for track in root.iterfind("{*}trackList/{*}track")])])
+    return Contents([ParsedPlaylist([_reference(track) for track in root.iterfind("{*}trackList/{*}track")])])
 
 
 def _reference(track: Element) -> Reference:

@@ -17,12 +17,12 @@ from sidecut.taste import views
 from sidecut.taste.songs import DESCRIPTORS, Floats, Rows
 from sidecut.taste.space import SongSpace
 from sidecut.taste.suggest import edits, ridge, stacker
-from sidecut.taste.suggest.evidence import Census, Evidence, take_census
-from sidecut.taste.suggest.homes import chance_of_home
 from sidecut.taste.suggest.kernel import kernel_of
 from sidecut.taste.suggest.method import Fitted, highest, in_any, membership, sample, without_dismissed
+from sidecut.taste.suggest.pu_prior import chance_of_home
 from sidecut.taste.suggest.ridge import Ridge
 from sidecut.taste.suggest.stacker import Stacker
+from sidecut.taste.suggest.stacker_features import Census, StackerFeatures, take_census
 
 _PAIRS_AT_ONCE = 60_000
 _TRAINING_PAIRS = 500_000
@@ -65,7 +65,7 @@ class Blend:
         company = _company(self.current, index)
         rows = np.sort(candidates[highest((self.current.scores[index] * company)[candidates])])
         column = slice(index, index + 1)
-        evidence = Evidence(self.space, self.current.playlists[column], self.census)
+        evidence = StackerFeatures(self.space, self.current.playlists[column], self.census)
         stacked = logit(np.clip(self._chances(evidence, rows, column)[:, 0], 1e-7, 1 - 1e-6))
         plain = logit(np.clip(self.current.scores[index][rows], 1e-4, 0.97))
         size = len(self.current.playlists[index])
@@ -77,10 +77,10 @@ class Blend:
         return self.current.kernel.likeness(rows, columns)
 
     @cached_property
-    def _evidence(self) -> Evidence:
-        return Evidence(self.space, self.current.playlists, self.census)
+    def _evidence(self) -> StackerFeatures:
+        return StackerFeatures(self.space, self.current.playlists, self.census)
 
-    def _chances(self, evidence: Evidence, rows: Rows, columns: slice) -> Floats:
+    def _chances(self, evidence: StackerFeatures, rows: Rows, columns: slice) -> Floats:
         rivals = self.current.of(rows)
         scores = rivals[:, columns]
         correction = self.model.correction(evidence.features(rows, scores, rivals), self.places[columns])
@@ -143,7 +143,7 @@ def _examples(space: SongSpace, solved: Ridge, census: Census) -> stacker.Exampl
     rows = sample(rows, _TRAINING_PAIRS // max(len(playlists), 1))
     scores = solved.of(rows)
     labels = views.dense(membership(playlists, len(space)).T.tocsr()[rows])
-    features = Evidence(space, playlists, census).features(rows, scores, scores)
+    features = StackerFeatures(space, playlists, census).features(rows, scores, scores)
     ranked = np.argsort(-scores - 10 * labels, axis=1)
     likely, rest = ranked[:, :_LIKELY_PLAYLISTS], ranked[:, _LIKELY_PLAYLISTS:]
     unlikely = np.random.default_rng(0).permuted(rest, axis=1)[:, :_UNLIKELY_PLAYLISTS]

@@ -11,7 +11,7 @@ from sidecut.phrases import counted
 from sidecut.scan.walk import is_audio
 from sidecut.ui.dialogs.questions import ask, ask_files, ask_folder
 from sidecut.ui.dialogs.unmatched import UnmatchedDialog
-from sidecut.ui.session import Session
+from sidecut.ui.services.session import Session
 
 if TYPE_CHECKING:
     from sidecut.exchange.importing import Prepared
@@ -79,13 +79,13 @@ def import_playlists(session: Session, paths: Sequence[Path]) -> None:
         elif prepared.errors or not reports:
             ask(session, "\n".join(prepared.errors[:_MOST_NAMED]) or "That file holds no playlist.", {})
 
-    session.clerk.ask(lambda clerk: clerk.prepare_import(paths), store)
+    session.file_tasks.ask(lambda file_tasks: file_tasks.prepare_import(paths), store)
 
 
 def relink(session: Session, root_id: int) -> None:
     def to(folder: Path) -> None:
-        session.clerk.ask(
-            lambda clerk: clerk.relink(root_id, folder), lambda _: session.tell_pipeline("rescan")
+        session.file_tasks.ask(
+            lambda file_tasks: file_tasks.relink(root_id, folder), lambda _: session.tell_pipeline("rescan")
         )
 
     ask_folder(session, "Where Is This Music Now?", to)
@@ -110,5 +110,9 @@ def forget(session: Session, track_ids: Sequence[int], *, root_id: int | None = 
     ask(
         session,
         f"Forget {counted(len(track_ids), 'track')}? No file is deleted, and there is no undo. {touched}",
-        {"Forget": lambda: session.clerk.ask(lambda clerk: clerk.forget(track_ids, root_id), done)},
+        {
+            "Forget": lambda: session.file_tasks.ask(
+                lambda file_tasks: file_tasks.forget(track_ids, root_id), done
+            )
+        },
     )

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from sidecut.errors import SidecutError
-from sidecut.library import opinions, playlists
+from sidecut.library import feedback, playlists
 from sidecut.library.playlists import Entry, Playlist
 from sidecut.phrases import counted
 from sidecut.ui.dialogs.questions import ask_choice, ask_text
-from sidecut.ui.session import Session
+from sidecut.ui.services.session import Session
 
 
 def new(session: Session, entries: Sequence[Entry] = (), *, name: str = "New playlist") -> None:
@@ -43,10 +43,10 @@ def toggle_learning(session: Session, playlist: Playlist) -> None:
     _update(session, "Learn from Playlist", playlist._replace(learn=not playlist.learn))
 
 
-def forgive(session: Session, playlist: Playlist) -> None:
-    count = len(opinions.dismissed(session.library)[playlist.id])
+def clear_dismissals(session: Session, playlist: Playlist) -> None:
+    count = len(feedback.dismissed(session.library)[playlist.id])
     with session.edit("Take Back Dismissals") as edit:
-        opinions.set_dismissed(edit, playlist.id, [])
+        feedback.set_dismissed(edit, playlist.id, [])
     session.say(f"{counted(count, 'dismissed song')} can be suggested again")
 
 

@@ -9,15 +9,15 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QApplication
 
 from sidecut.errors import SidecutError
-from sidecut.library import files, opinions
-from sidecut.library.opinions import Exclusion
+from sidecut.library import feedback, files
+from sidecut.library.feedback import Exclusion
 from sidecut.library.tracks import Track
 from sidecut.ui.commands import library as library_commands
 from sidecut.ui.commands import songs
-from sidecut.ui.pages.drafts import Wish
-from sidecut.ui.session import Session
+from sidecut.ui.pages.drafts import MixRequest
+from sidecut.ui.services.session import Session
 from sidecut.ui.songs import dragging
-from sidecut.ui.songs.dragging import Cargo
+from sidecut.ui.songs.dragging import DragPayload
 from sidecut.ui.songs.table import SongTable
 
 _MOST_TERMS = 6
@@ -32,8 +32,8 @@ class Selection(QObject):
         session.selected.connect(self._follow)
 
     @property
-    def cargo(self) -> Cargo:
-        return self.table.cargo() if self.table else Cargo([])
+    def payload(self) -> DragPayload:
+        return self.table.payload() if self.table else DragPayload([])
 
     @property
     def track(self) -> Track | None:
@@ -48,8 +48,8 @@ class Selection(QObject):
         self.on_table(lambda table: table.play(preview=preview))
 
     def copy(self) -> None:
-        if entries := self.cargo.entries:
-            QApplication.clipboard().setMimeData(dragging.pack(self._session.library, Cargo(entries)))
+        if entries := self.payload.entries:
+            QApplication.clipboard().setMimeData(dragging.pack(self._session.library, DragPayload(entries)))
 
     def cut(self) -> None:
         self.copy()
@@ -65,21 +65,21 @@ class Selection(QObject):
             songs.receive(self._session, playlist_id, load, row.position + 1 if row else None)
 
     def send(self, playlist_id: int, *, move: bool) -> None:
-        songs.receive(self._session, playlist_id, self.cargo, move=move)
+        songs.receive(self._session, playlist_id, self.payload, move=move)
 
     def remove(self) -> None:
-        songs.remove(self._session, self.cargo)
+        songs.remove(self._session, self.payload)
 
     def nudge(self, step: int) -> None:
-        table, cargo = self.table, self.cargo
-        if table and table.playlist_id and table.receiver and cargo.positions:
-            to = cargo.positions[0] - 1 if step < 0 else cargo.positions[-1] + 2
-            table.receiver(cargo, min(max(0, to), len(table.songs.ids)), False)
+        table, payload = self.table, self.payload
+        if table and table.playlist_id and table.receiver and payload.positions:
+            to = payload.positions[0] - 1 if step < 0 else payload.positions[-1] + 2
+            table.receiver(payload, min(max(0, to), len(table.songs.ids)), False)
             table.scrollTo(table.currentIndex())
 
-    def wish(self, kind: Literal["mix", "path", "similar"]) -> None:
+    def request(self, kind: Literal["mix", "path", "similar"]) -> None:
         seeds = self._track_ids(2 if kind == "path" else 1)
-        self._session.go("wish", Wish(kind, seeds))
+        self._session.go("mix", MixRequest(kind, seeds))
 
     def split(self) -> None:
         self._session.go("split", ("the selection", self._track_ids(2)))
@@ -91,22 +91,22 @@ class Selection(QObject):
     def forget(self) -> None:
         library = self._session.library
         away = {*files.in_state(library, "missing"), *files.in_state(library, "offline")}
-        library_commands.forget(self._session, sorted(away.intersection(self.cargo.track_ids)))
+        library_commands.forget(self._session, sorted(away.intersection(self.payload.track_ids)))
 
     def exclusions(self) -> dict[str, list[Exclusion]]:
         """The ways to keep the selection out of suggestions, by their menu texts."""
         if (track := self.track) is None:
             return {}
-        ids = self.cargo.track_ids
+        ids = self.payload.track_ids
         ways = {"These Songs" if ids[1:] else "This Song": [Exclusion("track", str(each)) for each in ids]}
         for folder in Path(track.path).parents[:_MOST_FOLDERS]:
-            ways[f"The Folder “{folder.name}”"] = [opinions.folder_exclusion(str(folder))]
+            ways[f"The Folder “{folder.name}”"] = [feedback.folder_exclusion(str(folder))]
         return ways | {
             f"Everything “{term}”": [Exclusion("term", term)] for term in track.terms[:_MOST_TERMS]
         }
 
     def _track_ids(self, least: int) -> list[int]:
-        if len(ids := list(dict.fromkeys(self.cargo.track_ids))) < least:
+        if len(ids := list(dict.fromkeys(self.payload.track_ids))) < least:
             raise SidecutError("Select a song first" if least == 1 else "Select two or more songs first")
         return ids
 

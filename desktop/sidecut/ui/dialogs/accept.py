@@ -8,15 +8,15 @@ from sidecut.library import playlists, search
 from sidecut.library.playlists import Entry
 from sidecut.phrases import counted
 from sidecut.ui.dialogs.questions import Dialog
-from sidecut.ui.parts import label, named, row
-from sidecut.ui.session import Session
+from sidecut.ui.services.session import Session
 from sidecut.ui.songs.columns import Column, Row, standard
 from sidecut.ui.songs.table import SongTable
-from sidecut.work.advice import Homes
+from sidecut.ui.widgets.parts import label, named, row
+from sidecut.work.recommend.results import BestPlaylists
 
 
 class AcceptDialog(Dialog):
-    def __init__(self, session: Session, homes: Homes) -> None:
+    def __init__(self, session: Session, homes: BestPlaylists) -> None:
         super().__init__(session, "Accept Suggestions", size=(760, 560))
         self._homes = homes
         self._names = {playlist.id: playlist.name for playlist in playlists.every(session.library)}

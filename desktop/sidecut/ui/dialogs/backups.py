@@ -2,8 +2,8 @@
 
 from sidecut.library import backups
 from sidecut.ui.dialogs.questions import Dialog, Listing
-from sidecut.ui.parts import label, row
-from sidecut.ui.session import Session
+from sidecut.ui.services.session import Session
+from sidecut.ui.widgets.parts import label, row
 
 
 class BackupsDialog(Dialog):

@@ -13,8 +13,8 @@ from sidecut.exchange.atomic import partial_of
 from sidecut.library.playlists import Playlist
 from sidecut.phrases import counted, megabytes
 from sidecut.ui.dialogs.questions import Dialog, ask, ask_folder
-from sidecut.ui.parts import button, choice, choose, label, named, row
-from sidecut.ui.session import Session
+from sidecut.ui.services.session import Session
+from sidecut.ui.widgets.parts import button, choice, choose, label, named, row
 
 if TYPE_CHECKING:
     from sidecut.exchange.exporting import Plan
@@ -28,7 +28,9 @@ class ExportDialog(Dialog):
         super().__init__(session, "Export", size=(560, 300))
         self._chosen = chosen
         self._plan: Plan | None = None
-        self._clerk = session.new_clerk()  # its own, so that a long copy holds up nothing and can be ended
+        self._file_tasks = (
+            session.new_file_tasks()
+        )  # its own, so that a long copy holds up nothing and can be ended
         self._copied: int | None = None
         self.finished.connect(self._stop)
         settings = session.settings
@@ -76,11 +78,11 @@ class ExportDialog(Dialog):
             if not folder.is_absolute():
                 raise SidecutError("Choose the folder to write to")
         except SidecutError as error:
-            self._clerk.errands.cancel("plan")
+            self._file_tasks.tasks.cancel("plan")
             self._failed(error)
             return
-        self._clerk.ask(
-            lambda clerk: clerk.plan_export(ids, folder, style, copy=copy, as_mp3=as_mp3),
+        self._file_tasks.ask(
+            lambda file_tasks: file_tasks.plan_export(ids, folder, style, copy=copy, as_mp3=as_mp3),
             self._planned,
             key="plan",
             failed=self._failed,
@@ -105,9 +107,11 @@ class ExportDialog(Dialog):
     def _write(self) -> None:
         if plan := self._plan:
             self.export.setEnabled(False)
-            progress = self._clerk.on_ui_thread(self._show_progress)
-            self._clerk.ask(
-                lambda clerk: clerk.export(plan, progress=progress), self._written, failed=self._failed
+            progress = self._file_tasks.on_ui_thread(self._show_progress)
+            self._file_tasks.ask(
+                lambda file_tasks: file_tasks.export(plan, progress=progress),
+                self._written,
+                failed=self._failed,
             )
 
     def _show_progress(self, done: int, total: int) -> None:
@@ -117,7 +121,7 @@ class ExportDialog(Dialog):
         self._summary.setText(f"Copying {done + 1:,} of {total:,}")
 
     def _stop(self, result: int) -> None:
-        self._clerk.close()
+        self._file_tasks.close()
         if not result and self._plan and self._copied is not None:
             for copy in self._plan.copies[self._copied :][:_AHEAD]:
                 partial_of(copy.target).unlink(missing_ok=True)

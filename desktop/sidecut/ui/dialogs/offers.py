@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 
-from sidecut.library import transfers
+from sidecut.library import playlist_files
 from sidecut.phrases import counted
 from sidecut.ui.commands.library import import_playlists
 from sidecut.ui.dialogs.questions import Dialog, Listing
-from sidecut.ui.parts import as_tooltip, label
-from sidecut.ui.session import Session
+from sidecut.ui.services.session import Session
+from sidecut.ui.widgets.parts import as_tooltip, label
 
 if TYPE_CHECKING:
     from sidecut.exchange.importing import Offer
@@ -47,7 +47,7 @@ class OffersDialog(Dialog):
         ticked = [item.checkState(0) == Qt.CheckState.Checked for item in self.items]
         paths = [offer.path for offer, wanted in zip(self._offers, ticked, strict=True) if wanted]
         declined = [os.fsencode(offer.path) for offer in self._offers if offer.path not in paths]
-        transfers.set_answered(self.session.library, declined)
+        playlist_files.set_answered(self.session.library, declined)
         self.accept()
         self.session.look_for_changes()
         if paths:

@@ -3,14 +3,14 @@
 from sidecut.errors import SidecutError, explain
 from sidecut.library import playlists
 from sidecut.library.playlists import Playlist
-from sidecut.ui.dialogs.plots import LinePlot
 from sidecut.ui.dialogs.questions import Dialog
-from sidecut.ui.parts import label
-from sidecut.ui.session import Session
+from sidecut.ui.services.session import Session
 from sidecut.ui.songs.columns import POSITION, STANDARD
 from sidecut.ui.songs.table import SongTable
-from sidecut.ui.theme import COLOURS
-from sidecut.work.advice import Flow
+from sidecut.ui.widgets.parts import label
+from sidecut.ui.widgets.plots import LinePlot
+from sidecut.ui.widgets.theme import COLOURS
+from sidecut.work.recommend.results import Flow
 
 _HEADROOM = 1.5  # for the legend
 
@@ -28,9 +28,9 @@ class OrderDialog(Dialog):
         self.apply = self.offer("Use This Order", self._apply)
         self.apply.setEnabled(False)
         self.lay_out(label(playlist.name, "heading"), self._summary, self._plot, self._table)
-        self.finished.connect(lambda: session.adviser.errands.cancel("order"))
-        session.adviser.ask(
-            lambda adviser: adviser.order(playlist.id),
+        self.finished.connect(lambda: session.recommender.tasks.cancel("order"))
+        session.recommender.ask(
+            lambda recommender: recommender.order(playlist.id),
             self._show,
             key="order",
             failed=lambda error: self._summary.setText(explain(error)),

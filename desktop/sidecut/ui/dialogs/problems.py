@@ -3,8 +3,8 @@
 from sidecut.library import files, sounds
 from sidecut.phrases import counted
 from sidecut.ui.dialogs.questions import Dialog, Listing
-from sidecut.ui.parts import label
-from sidecut.ui.session import Session
+from sidecut.ui.services.session import Session
+from sidecut.ui.widgets.parts import label
 
 _MOST_SHOWN = 2_000
 

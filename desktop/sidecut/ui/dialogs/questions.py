@@ -19,8 +19,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from sidecut.ui.parts import as_tooltip, column
-from sidecut.ui.session import Session
+from sidecut.ui.services.session import Session
+from sidecut.ui.widgets.parts import as_tooltip, column
 
 
 class Dialog(QDialog):

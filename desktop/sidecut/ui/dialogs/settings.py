@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLayout, QLineEdit, QSpinBox, QTabWidget, QWidget
 
 from sidecut.exchange import styles
-from sidecut.library import files, opinions, tracks
-from sidecut.library.opinions import Exclusion
+from sidecut.library import feedback, files, tracks
+from sidecut.library.feedback import Exclusion
 from sidecut.ui.commands import library as commands
 from sidecut.ui.dialogs.questions import Dialog, Listing, ask_folder
-from sidecut.ui.notices import WHAT_IS_SENT
-from sidecut.ui.parts import SPRING, button, choice, choose, column, label, named, panel, row
-from sidecut.ui.session import Session
+from sidecut.ui.services.session import Session
+from sidecut.ui.shell.notices import WHAT_IS_SENT
+from sidecut.ui.widgets.parts import SPRING, button, choice, choose, column, label, named, panel, row
 
 _MARGINS = (14, 14, 14, 14)
 
@@ -45,8 +45,10 @@ class SettingsDialog(Dialog):
 
     def _suggestions_tab(self) -> QLayout:
         self._suggest, self._split = choice("Suggest with", {}), choice("Split with", {})
-        self.session.adviser.ask(lambda adviser: adviser.methods(), self._list_methods, key="methods")
-        self.finished.connect(lambda: self.session.adviser.errands.cancel("methods"))
+        self.session.recommender.ask(
+            lambda recommender: recommender.methods(), self._list_methods, key="methods"
+        )
+        self.finished.connect(lambda: self.session.recommender.tasks.cancel("methods"))
         self._kept_out = Listing("Kept out of suggestions", ["Kept out of suggestions", ""])
         hint = label("Right-click a song to keep it, its folder or its genre out.", "quiet")
         methods = _form({"Suggest with": self._suggest, "Split with": self._split})
@@ -100,7 +102,7 @@ class SettingsDialog(Dialog):
     def _fill(self) -> None:
         self._roots = list(files.roots(self.session.library).items())
         self._folders.fill([[path.decode(errors="replace")] for _, path in self._roots])
-        self._exclusions = opinions.exclusions(self.session.library)
+        self._exclusions = feedback.exclusions(self.session.library)
         self._kept_out.fill([self._describe(exclusion) for exclusion in self._exclusions])
 
     def _describe(self, exclusion: Exclusion) -> tuple[str, str]:
@@ -108,7 +110,7 @@ class SettingsDialog(Dialog):
             found = tracks.by_id(self.session.library, [int(exclusion.value)])
             return "".join(track.label for track in found.values()), "song"
         if exclusion.kind == "folder":
-            return opinions.folder_prefix(exclusion.value).decode(errors="replace"), "folder"
+            return feedback.folder_prefix(exclusion.value).decode(errors="replace"), "folder"
         return exclusion.value, "genre"
 
     def _relink(self) -> None:
@@ -123,7 +125,7 @@ class SettingsDialog(Dialog):
     def _let_in(self) -> None:
         if self._exclusions:
             with self.session.edit("Let Back In") as edit:
-                opinions.set_excluded(edit, [self._exclusions[self._kept_out.current_row]], excluded=False)
+                feedback.set_excluded(edit, [self._exclusions[self._kept_out.current_row]], excluded=False)
 
     def _save(self) -> None:
         before = self.session.settings

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QLineEdit
 from sidecut.library import playlists, search
 from sidecut.library.playlists import Playlist, Reference
 from sidecut.ui.dialogs.questions import Dialog, Listing
-from sidecut.ui.parts import label, named
-from sidecut.ui.session import Session
+from sidecut.ui.services.session import Session
 from sidecut.ui.songs.table import SongTable
+from sidecut.ui.widgets.parts import label, named
 
 _MOST_SHOWN = 2_000
 

@@ -13,21 +13,21 @@ from sidecut.library import tracks
 from sidecut.library.playlists import Entry
 from sidecut.ui.commands import playlists as commands
 from sidecut.ui.pages.page import Page
-from sidecut.ui.parts import button, named, panes
-from sidecut.ui.session import Session
+from sidecut.ui.services.session import Session
 from sidecut.ui.songs.columns import POSITION, STANDARD
-from sidecut.ui.songs.dragging import Cargo
+from sidecut.ui.songs.dragging import DragPayload
 from sidecut.ui.songs.table import SongTable
-from sidecut.work.advice import Draft
+from sidecut.ui.widgets.parts import button, named, panes
+from sidecut.work.recommend.results import Draft
 
 if TYPE_CHECKING:
-    from sidecut.work.adviser import Adviser
+    from sidecut.work.recommend.recommender import Recommender
 
 _PROPOSALS = 12
 _NAMES = {"mix": "{first} mix", "path": "From {first} to {last}", "similar": "Like {first}"}
 
 
-class Wish(NamedTuple):
+class MixRequest(NamedTuple):
     kind: Literal["mix", "path", "similar"]
     seeds: list[int]
     disliked: tuple[int, ...] = ()
@@ -58,11 +58,11 @@ class _DraftPage(Page):
         self.keep.setEnabled(bool(draft.track_ids))
 
     def _remove(self) -> None:
-        leaving = set(self.table.cargo().track_ids)
+        leaving = set(self.table.payload().track_ids)
         self._edit("Remove from Draft", [each for each in self.draft.track_ids if each not in leaving])
 
-    def _receive(self, load: Cargo | list[Path], at: int | None, move: bool) -> None:
-        if isinstance(load, Cargo):
+    def _receive(self, load: DragPayload | list[Path], at: int | None, move: bool) -> None:
+        if isinstance(load, DragPayload):
             songs, arriving = self.draft.track_ids, dict.fromkeys(load.track_ids)
             at = len(songs) if at is None else at
             before, after = (
@@ -103,8 +103,8 @@ class ProposedPage(_DraftPage):
 
     def _ask(self) -> None:
         self._answered([], "Looking for playlists in your library…")
-        self.session.adviser.ask(
-            lambda adviser: adviser.propose(_PROPOSALS),
+        self.session.recommender.ask(
+            lambda recommender: recommender.propose(_PROPOSALS),
             self._answered,
             key="propose",
             failed=lambda error: self._answered([], explain(error)),
@@ -126,12 +126,12 @@ class ProposedPage(_DraftPage):
             self.show_draft(self.drafts[index])
 
 
-class WishPage(_DraftPage):
+class MixPage(_DraftPage):
     """A mix, a path or the similar songs, as asked for from any list."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._wish = Wish("mix", [])
+        self._request = MixRequest("mix", [])
         self._length = named(QSpinBox(minimum=3, maximum=500, suffix=" songs"), "Length")
         self._length.setKeyboardTracking(False)
         self._length.setValue(25)
@@ -140,11 +140,11 @@ class WishPage(_DraftPage):
         self.less = button("Less", lambda: self._steer(liked=False), "thumb-down-outline")
         self.fill_with(self.heading(self._length, self.more, self.less, self.play, self.keep), self.table)
 
-    def open(self, subject: Wish | None) -> None:
+    def open(self, subject: MixRequest | None) -> None:
         """Grant a new wish, or show the last one again."""
         if subject is None:
             return
-        self._wish = subject
+        self._request = subject
         self.more.setVisible(subject.kind == "mix")
         self.less.setVisible(subject.kind == "mix")
         known = tracks.by_id(self.session.library, subject.seeds)
@@ -156,29 +156,35 @@ class WishPage(_DraftPage):
         self._ask()
 
     def _steer(self, *, liked: bool) -> None:
-        chosen, (kind, seeds, disliked) = self.table.cargo().track_ids, self._wish
+        chosen, (kind, seeds, disliked) = self.table.payload().track_ids, self._request
         others = [seed for seed in seeds if seed not in chosen]
         if not chosen or not (liked or others):
             self.session.say("Select some of the mix's other songs first")
             return
-        wish = Wish(kind, others + chosen, disliked) if liked else Wish(kind, others, (*disliked, *chosen))
-        self.session.record("Steer the Mix", partial(self._grant, self._wish), partial(self._grant, wish))
-        self._grant(wish)
+        request = (
+            MixRequest(kind, others + chosen, disliked)
+            if liked
+            else MixRequest(kind, others, (*disliked, *chosen))
+        )
+        self.session.record(
+            "Steer the Mix", partial(self._grant, self._request), partial(self._grant, request)
+        )
+        self._grant(request)
 
-    def _grant(self, wish: Wish) -> None:
-        self._wish = wish
+    def _grant(self, request: MixRequest) -> None:
+        self._request = request
         self._ask()
 
     def _ask(self) -> None:
-        (kind, seeds, disliked), length = self._wish, self._length.value()
-        questions: dict[str, Callable[[Adviser], list[int]]] = {
-            "mix": lambda adviser: adviser.mix(seeds, disliked, length),
-            "path": lambda adviser: adviser.path(seeds[0], seeds[-1], length),
-            "similar": lambda adviser: [song.track_id for song in adviser.similar(seeds[0], length)],
+        (kind, seeds, disliked), length = self._request, self._length.value()
+        questions: dict[str, Callable[[Recommender], list[int]]] = {
+            "mix": lambda recommender: recommender.mix(seeds, disliked, length),
+            "path": lambda recommender: recommender.path(seeds[0], seeds[-1], length),
+            "similar": lambda recommender: [song.track_id for song in recommender.similar(seeds[0], length)],
         }
-        self.session.adviser.ask(
+        self.session.recommender.ask(
             questions[kind],
             lambda ids: self.show_draft(self.draft._replace(track_ids=ids), "No song is like it so far."),
-            key="wish",
+            key="mix",
             failed=lambda error: self.show_draft(self.draft._replace(track_ids=[]), explain(error)),
         )

@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QListView
 from sidecut.library import search
 from sidecut.library.search import Groups
 from sidecut.ui.pages.page import Page
-from sidecut.ui.parts import button, choice, named, panes
-from sidecut.ui.session import Session
+from sidecut.ui.services.session import Session
 from sidecut.ui.songs.table import SongTable
+from sidecut.ui.widgets.parts import button, choice, named, panes
 
 _FACETS = {
     "": "All songs",
@@ -52,9 +52,11 @@ class LibraryPage(Page):
         self.browser.setVisible(bool(facet))
         self._split.setVisible(bool(facet))
         if facet:
-            self.session.clerk.ask(lambda clerk: clerk.groups(facet), self._show_groups, key="groups")
+            self.session.file_tasks.ask(
+                lambda file_tasks: file_tasks.groups(facet), self._show_groups, key="groups"
+            )
         else:
-            self.session.clerk.errands.cancel("groups")
+            self.session.file_tasks.tasks.cancel("groups")
             self._show_groups(None)
 
     def _show_groups(self, groups: Groups | None) -> None:

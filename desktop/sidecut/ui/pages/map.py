@@ -14,12 +14,12 @@ from sidecut.library.playlists import Entry
 from sidecut.library.search import Groups, Ids
 from sidecut.phrases import counted
 from sidecut.ui.commands import playlists as commands
-from sidecut.ui.pages.canvas import Canvas
 from sidecut.ui.pages.page import Page
-from sidecut.ui.parts import button, choice, named, panes
-from sidecut.ui.session import Session
-from sidecut.ui.theme import COLOURS, SERIES
-from sidecut.work.advice import Atlas
+from sidecut.ui.services.session import Session
+from sidecut.ui.widgets.canvas import Canvas
+from sidecut.ui.widgets.parts import button, choice, named, panes
+from sidecut.ui.widgets.theme import COLOURS, SERIES
+from sidecut.work.recommend.results import MapLayout
 
 _MOST_LISTED = 200
 
@@ -55,15 +55,15 @@ class MapPage(Page):
 
     def refresh(self, topics: set[str]) -> None:
         if topics & {"learned", "playlists"}:
-            self.session.adviser.ask(
-                lambda adviser: adviser.atlas(), self._show, key="atlas", failed=self._failed
+            self.session.recommender.ask(
+                lambda recommender: recommender.atlas(), self._show, key="atlas", failed=self._failed
             )
 
     def _failed(self, error: Exception) -> None:
         self.canvas.hint = explain(error)
         self.canvas.update()
 
-    def _show(self, atlas: Atlas) -> None:
+    def _show(self, atlas: MapLayout) -> None:
         self.ids = atlas.track_ids
         self.canvas.hint = "The map appears when there are songs."
         self.canvas.show_points(atlas.points)
@@ -72,7 +72,9 @@ class MapPage(Page):
     def _group(self) -> None:
         library = self.session.library
         if self._by.currentData() == "genre":
-            self.session.clerk.ask(lambda clerk: clerk.groups("genre"), self._list_genres, key="genres")
+            self.session.file_tasks.ask(
+                lambda file_tasks: file_tasks.groups("genre"), self._list_genres, key="genres"
+            )
         else:
             members = playlists.members(library)
             self._list(

@@ -7,11 +7,11 @@ from sidecut.library import playlists
 from sidecut.library.playlists import Entry
 from sidecut.phrases import counted
 from sidecut.ui.pages.page import ADVICE, Page
-from sidecut.ui.parts import button
-from sidecut.ui.session import Session
+from sidecut.ui.services.session import Session
 from sidecut.ui.songs.columns import STANDARD, Column, Row
 from sidecut.ui.songs.table import SongTable
-from sidecut.work.advice import Misfit
+from sidecut.ui.widgets.parts import button
+from sidecut.work.recommend.results import Misfit
 
 
 class MisfitsPage(Page):
@@ -45,8 +45,8 @@ class MisfitsPage(Page):
     def refresh(self, topics: set[str]) -> None:
         self._names = {playlist.id: playlist.name for playlist in playlists.every(self.session.library)}
         if topics & ADVICE:
-            self.session.adviser.ask(
-                lambda adviser: adviser.misfits(),
+            self.session.recommender.ask(
+                lambda recommender: recommender.misfits(),
                 self._show,
                 key="misfits",
                 failed=lambda error: self._show([], explain(error)),
@@ -61,7 +61,7 @@ class MisfitsPage(Page):
         return f"{misfit.better_chance:.0%}  {self._names.get(misfit.better_id)}" if misfit.better_id else ""
 
     def _selected(self) -> list[Misfit]:
-        return [self._misfits[position] for position in self.table.cargo().positions]
+        return [self._misfits[position] for position in self.table.payload().positions]
 
     def move_songs(self) -> None:
         self._take_out([misfit for misfit in self._selected() if misfit.better_id], "Move")

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QLayout, QWidget
 from sidecut.library import search
 from sidecut.library.search import Ids
 from sidecut.phrases import counted, span
-from sidecut.ui.parts import column, label, row
-from sidecut.ui.session import Session
+from sidecut.ui.services.session import Session
 from sidecut.ui.songs.table import SongTable
+from sidecut.ui.widgets.parts import column, label, row
 
 _MOST_TIMED = 5_000  # songs whose lengths are added up while the user waits
 
@@ -51,5 +51,5 @@ class Page(QWidget):
         return f"{songs} · {span(search.total_duration(self.session.library, ids))}" if timed else songs
 
 
-#: The topics after which the adviser may answer differently.
+#: The topics after which the recommender may answer differently.
 ADVICE = frozenset({"playlists", "opinions", "settings", "learned"})

@@ -13,11 +13,11 @@ from sidecut.ui.dialogs.export import ExportDialog
 from sidecut.ui.dialogs.unmatched import UnmatchedDialog
 from sidecut.ui.pages.page import ADVICE, Page
 from sidecut.ui.pages.suggestions import SuggestionList
-from sidecut.ui.parts import button, choice, choose, column, panel, panes, row
-from sidecut.ui.session import Session
+from sidecut.ui.services.session import Session
 from sidecut.ui.songs.columns import POSITION, STANDARD
-from sidecut.ui.songs.dragging import Cargo
+from sidecut.ui.songs.dragging import DragPayload
 from sidecut.ui.songs.table import SongTable
+from sidecut.ui.widgets.parts import button, choice, choose, column, panel, panes, row
 
 
 class PlaylistTable(SongTable):
@@ -26,7 +26,7 @@ class PlaylistTable(SongTable):
         self.hint = "Drag songs here from the library, or from a file manager."
         self.receiver = self._receive
         self.keys = dict.fromkeys(
-            [Qt.Key.Key_Delete, Qt.Key.Key_Backspace], lambda: commands.remove(session, self.cargo())
+            [Qt.Key.Key_Delete, Qt.Key.Key_Backspace], lambda: commands.remove(session, self.payload())
         )
 
     def show_playlist(self, playlist_id: int) -> None:
@@ -35,8 +35,12 @@ class PlaylistTable(SongTable):
         self.playlist_id = playlist_id
         self.show_songs(playlists.entries(self._session.library, playlist_id))
 
-    def _receive(self, load: Cargo | list[Path], at: int | None, move: bool) -> None:
-        if isinstance(load, Cargo) and load.playlist_id == self.playlist_id and not self.is_in_own_order:
+    def _receive(self, load: DragPayload | list[Path], at: int | None, move: bool) -> None:
+        if (
+            isinstance(load, DragPayload)
+            and load.playlist_id == self.playlist_id
+            and not self.is_in_own_order
+        ):
             self._session.say("To reorder, clear the search and click # for the playlist's own order")
         elif self.playlist_id:
             commands.receive(self._session, self.playlist_id, load, at, move)

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtGui import QHideEvent
 
 from sidecut.errors import explain
-from sidecut.ui.background import Remote
-from sidecut.ui.dialogs.plots import LinePlot
 from sidecut.ui.dialogs.questions import Listing
 from sidecut.ui.pages.page import Page
-from sidecut.ui.parts import button, column, label, row
-from sidecut.ui.session import Session
-from sidecut.ui.theme import SERIES
+from sidecut.ui.services.background import Remote
+from sidecut.ui.services.session import Session
+from sidecut.ui.widgets.parts import button, column, label, row
+from sidecut.ui.widgets.plots import LinePlot
+from sidecut.ui.widgets.theme import SERIES
 
 if TYPE_CHECKING:
-    from sidecut.work.adviser import Adviser
+    from sidecut.work.recommend.recommender import Recommender
 
 _FIGURES = {
     "suggest": {
@@ -32,7 +32,7 @@ class ReportPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Evaluation report")
         self.reports: list[dict[str, Any]] = []
-        self._adviser: Remote[Adviser] | None = None
+        self._recommender: Remote[Recommender] | None = None
         self._listings = {
             task: Listing(task, ["Method", *figures.values()]) for task, figures in _FIGURES.items()
         }
@@ -63,21 +63,21 @@ class ReportPage(Page):
     def _run(self) -> None:
         self._stop()
         self.subtitle.setText("Testing every method on your playlists…")
-        self._adviser = self.session.new_adviser()  # its own, because this takes minutes
-        progress = self._adviser.on_ui_thread(
+        self._recommender = self.session.new_recommender()  # its own, because this takes minutes
+        progress = self._recommender.on_ui_thread(
             lambda done, total: self.subtitle.setText(
                 f"Testing every method on your playlists… {done / total:.0%}"
             )
         )
-        self._adviser.ask(
-            lambda adviser: (adviser.evaluate(progress=progress), adviser.methods()),
+        self._recommender.ask(
+            lambda recommender: (recommender.evaluate(progress=progress), recommender.methods()),
             lambda answer: self._show(*answer),
             failed=lambda error: self.subtitle.setText(explain(error)),
         )
 
     def _stop(self) -> None:
-        if self._adviser:
-            self._adviser.close()
+        if self._recommender:
+            self._recommender.close()
 
     def _show(self, reports: list[dict[str, Any]], labels: dict[str, dict[str, str]]) -> None:
         self._stop()

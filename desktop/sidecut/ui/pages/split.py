@@ -15,16 +15,16 @@ from sidecut.library.edits import editing
 from sidecut.phrases import counted
 from sidecut.taste.aspects import ASPECTS
 from sidecut.ui.pages.page import Page
-from sidecut.ui.pages.strip import SIDE_COLOURS, Strip
-from sidecut.ui.parts import SPRING, button, choice, choose, column, label, named, panel, panes, row
-from sidecut.ui.session import Session
+from sidecut.ui.services.session import Session
 from sidecut.ui.songs.columns import STANDARD, Column, Row
-from sidecut.ui.songs.dragging import Cargo
+from sidecut.ui.songs.dragging import DragPayload
 from sidecut.ui.songs.table import SongTable
-from sidecut.ui.theme import icon
-from sidecut.work import splitting
-from sidecut.work.advice import Sides
-from sidecut.work.splitting import Splitting
+from sidecut.ui.widgets.parts import SPRING, button, choice, choose, column, label, named, panel, panes, row
+from sidecut.ui.widgets.strip import SIDE_COLOURS, Strip
+from sidecut.ui.widgets.theme import icon
+from sidecut.work.recommend import split_drafts
+from sidecut.work.recommend.results import Sides
+from sidecut.work.recommend.split_drafts import SplitDraft
 
 _REMEMBERED = 200  # songs of a side, by which it is known again
 _MARKS = {"pin": "Pinned to this side. Click to lift the pin.", "help": "Could go either way", "": ""}
@@ -33,7 +33,7 @@ _MARKS = {"pin": "Pinned to this side. Click to lift the pin.", "help": "Could g
 class SplitPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.state = Splitting("")
+        self.state = SplitDraft("")
         self.sides: Sides | None = None
         self._marks: dict[int, str] = {}
         self._aspect = choice("Split by", ASPECTS, self._change_aspect)
@@ -73,7 +73,7 @@ class SplitPage(Page):
         name.textEdited.connect(partial(self._rename, side))
         table.receiver = partial(self._receive, side)
         table.keys = {
-            (Qt.Key.Key_Right, Qt.Key.Key_Left)[side]: lambda: self._receive(1 - side, table.cargo())
+            (Qt.Key.Key_Right, Qt.Key.Key_Left)[side]: lambda: self._receive(1 - side, table.payload())
         }
         table.pressed_cell.connect(self._pressed)
         return panel(column(row(name, self._amounts[side], margins=(16, 10, 16, 2), gap=12), table, gap=0))
@@ -81,14 +81,14 @@ class SplitPage(Page):
     def open(self, subject: int | tuple[str, list[int]] | None) -> None:
         """Split a playlist, or named tracks; or go on with the unfinished split."""
         stored = self.session.recall("split")
-        unfinished = Splitting(**stored) if stored else None
+        unfinished = SplitDraft(**stored) if stored else None
         if unfinished and subject in (None, unfinished.playlist_id):
             self._begin(unfinished)
         elif subject is not None:
             if isinstance(subject, int):
-                fresh = Splitting(playlists.get(self.session.library, subject).name, playlist_id=subject)
+                fresh = SplitDraft(playlists.get(self.session.library, subject).name, playlist_id=subject)
             else:
-                fresh = Splitting(subject[0], track_ids=subject[1])
+                fresh = SplitDraft(subject[0], track_ids=subject[1])
             self._begin(fresh)
             if unfinished and unfinished.pins:
                 self.session.record(
@@ -102,22 +102,22 @@ class SplitPage(Page):
         ):
             self._ask()
 
-    def _begin(self, state: Splitting) -> None:
+    def _begin(self, state: SplitDraft) -> None:
         self._show(None, "Listening for the two sides…")
         self._set(state)
 
-    def _go_to(self, state: Splitting) -> None:
+    def _go_to(self, state: SplitDraft) -> None:
         """Undo or redo a step, wherever the user is now."""
         self._set(state)
         if not self.isVisible():
             self.session.go("split")
 
-    def _change(self, label: str, state: Splitting) -> None:
+    def _change(self, label: str, state: SplitDraft) -> None:
         if state != self.state:
             self.session.record(label, partial(self._go_to, self.state), partial(self._go_to, state))
             self._set(state)
 
-    def _set(self, state: Splitting) -> None:
+    def _set(self, state: SplitDraft) -> None:
         self.state = state
         self.session.remember("split", asdict(state))
         self.title.setText(f"Split {state.name}")
@@ -132,8 +132,8 @@ class SplitPage(Page):
         state = self.state
         ids = playlists.track_ids(state.entries(self.session.library))
         self.save.setEnabled(False)
-        self.session.adviser.ask(
-            lambda adviser: adviser.split(
+        self.session.recommender.ask(
+            lambda recommender: recommender.split(
                 ids,
                 aspect=state.aspect,
                 pins=state.steering,
@@ -166,8 +166,8 @@ class SplitPage(Page):
     def _mark(self, row: Row) -> str:
         return self._marks.get(row.track_id, "")
 
-    def _receive(self, side: int, load: Cargo | list[Path], *_: object) -> None:
-        if isinstance(load, Cargo) and self.sides:
+    def _receive(self, side: int, load: DragPayload | list[Path], *_: object) -> None:
+        if isinstance(load, DragPayload) and self.sides:
             own = set(self.sides.track_ids).intersection(load.track_ids)
             self._change("Drag Across", self.state.pin(sorted(own), side))
 
@@ -202,7 +202,7 @@ class SplitPage(Page):
         if self.sides:
             state, label = self.state, f"Split {self.state.name}"
             with editing(self.session.library, label) as edit:
-                first, second = splitting.save(
+                first, second = split_drafts.save(
                     edit, state, state.held(self.sides), keep_original=self._keep.isChecked()
                 )
 
@@ -232,6 +232,6 @@ class SplitPage(Page):
         leave()
 
     def _finish(self, page: str, subject: int | None) -> None:
-        self.session.adviser.errands.cancel("split")
+        self.session.recommender.tasks.cancel("split")
         self.session.remember("split", None)
         self.session.go(page, subject)

@@ -7,12 +7,12 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication
 
 from sidecut.errors import explain
-from sidecut.library import opinions, playlists
+from sidecut.library import feedback, playlists
 from sidecut.library.playlists import Entry
-from sidecut.ui.session import Session
+from sidecut.ui.services.session import Session
 from sidecut.ui.songs.columns import Column, Row, title
 from sidecut.ui.songs.table import SongTable
-from sidecut.work.advice import Suggestion, Suggestions
+from sidecut.work.recommend.results import Suggestion, Suggestions
 
 _SHOWN = 25
 
@@ -47,7 +47,7 @@ class SuggestionList(SongTable):
             self._for, self._latest, self.hint = playlist_id, [], "Finding songs…"
             self._settle()
         if is_empty:
-            self._session.adviser.errands.cancel("suggest")
+            self._session.recommender.tasks.cancel("suggest")
             self._answered(
                 Suggestions([], exact=True), "Add a few songs, and Sidecut will suggest more like them."
             )
@@ -56,8 +56,8 @@ class SuggestionList(SongTable):
 
     def _ask(self) -> None:
         playlist_id, count = self._for, _SHOWN + sum(own == self._for for own, _ in self._skipped)
-        self._session.adviser.ask(
-            lambda adviser: adviser.suggest(playlist_id, count),
+        self._session.recommender.ask(
+            lambda recommender: recommender.suggest(playlist_id, count),
             self._answered,
             key="suggest",
             failed=lambda error: self._answered(Suggestions([], exact=True), explain(error)),
@@ -105,7 +105,7 @@ class SuggestionList(SongTable):
         )
 
     def _act_on_selection(self, key: str) -> None:
-        self._act(key, self.cargo().track_ids)
+        self._act(key, self.payload().track_ids)
 
     def _act(self, key: str, track_ids: list[int]) -> None:
         fresh = [track_id for track_id in track_ids if track_id not in self._done]
@@ -125,5 +125,5 @@ class SuggestionList(SongTable):
 
     def _dismiss(self, track_ids: list[int]) -> None:
         with self._session.edit("Dismiss Suggestion") as edit:
-            opinions.dismiss(edit, self._for, track_ids)
+            feedback.dismiss(edit, self._for, track_ids)
         self._done.update(dict.fromkeys(track_ids, "Dismissed"))

@@ -13,12 +13,12 @@ from sidecut.phrases import counted
 from sidecut.ui.commands import songs as commands
 from sidecut.ui.dialogs.accept import AcceptDialog
 from sidecut.ui.pages.page import ADVICE, Page
-from sidecut.ui.parts import button, choice
-from sidecut.ui.session import Session
+from sidecut.ui.services.session import Session
 from sidecut.ui.songs.columns import STANDARD, Column, Row
-from sidecut.ui.songs.dragging import Cargo
+from sidecut.ui.songs.dragging import DragPayload
 from sidecut.ui.songs.table import SongTable
-from sidecut.work.advice import GOOD_HOME, Homes
+from sidecut.ui.widgets.parts import button, choice
+from sidecut.work.recommend.results import GOOD_HOME, BestPlaylists
 
 _KEYS = (Qt.Key.Key_1, Qt.Key.Key_2, Qt.Key.Key_3)
 _HOW = "Shift+Enter to listen, then 1, 2 or 3 to add"
@@ -28,8 +28,10 @@ _WORTH_NAMING = 0.01
 class UnsortedPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Unsorted")
-        self.homes: Homes | None = None
-        self._ranked: Homes | None = None  # what the order rests on: rows do not move while the user sorts
+        self.homes: BestPlaylists | None = None
+        self._ranked: BestPlaylists | None = (
+            None  # what the order rests on: rows do not move while the user sorts
+        )
         self._names: dict[int, str] = {}
         self._note = _HOW
         choices = [
@@ -59,11 +61,14 @@ class UnsortedPage(Page):
         self._names = {playlist.id: playlist.name for playlist in playlists.every(self.session.library)}
         self._show()
         if topics & ADVICE:
-            self.session.adviser.ask(
-                lambda adviser: adviser.homes(len(_KEYS)), self._answered, key="homes", failed=self._failed
+            self.session.recommender.ask(
+                lambda recommender: recommender.homes(len(_KEYS)),
+                self._answered,
+                key="homes",
+                failed=self._failed,
             )
 
-    def _answered(self, homes: Homes) -> None:
+    def _answered(self, homes: BestPlaylists) -> None:
         self.homes, self._note = (
             homes,
             _HOW if homes.chances.size else "Make a playlist, and Sidecut suggests homes",
@@ -115,7 +120,7 @@ class UnsortedPage(Page):
         """Add the song to its first, second or third playlist, and go on listening with the next."""
         row = row or self.table.current()
         if row and (home := self._home(rank, row.track_id)) and home[1] >= _WORTH_NAMING:
-            commands.add(self.session, home[0], Cargo([Entry(row.track_id)]))
+            commands.add(self.session, home[0], DragPayload([Entry(row.track_id)]))
             player = self.session.player
             if player.is_playing and player.track and player.track.id == row.track_id:
                 self.table.play(preview=True)

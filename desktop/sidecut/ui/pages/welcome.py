@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QLabel, QProgressBar
 
 from sidecut.ui.commands import library as commands
 from sidecut.ui.pages.page import Page
-from sidecut.ui.parts import SPRING, button, column, label, row
-from sidecut.ui.session import Session, demo_path
-from sidecut.ui.theme import logo
+from sidecut.ui.services.session import Session, demo_path
+from sidecut.ui.widgets.parts import SPRING, button, column, label, row
+from sidecut.ui.widgets.theme import logo
 
 
 class WelcomePage(Page):

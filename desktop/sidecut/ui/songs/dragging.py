@@ -15,7 +15,7 @@ _FORMAT = "application/x-sidecut-songs"
 _MOST_FILES = 2_000  # given to other programs
 
 
-class Cargo(NamedTuple):
+class DragPayload(NamedTuple):
     entries: list[Entry]
     playlist_id: int | None = None  # where they come from, and their positions there
     positions: list[int] = []  # noqa: RUF012
@@ -25,21 +25,21 @@ class Cargo(NamedTuple):
         return playlists.track_ids(self.entries)
 
 
-def pack(library: Library, cargo: Cargo) -> QMimeData:
+def pack(library: Library, payload: DragPayload) -> QMimeData:
     data = QMimeData()
-    data.setData(_FORMAT, json.dumps([str(library.path), *cargo]).encode())
-    if len(ids := cargo.track_ids) <= _MOST_FILES:
+    data.setData(_FORMAT, json.dumps([str(library.path), *payload]).encode())
+    if len(ids := payload.track_ids) <= _MOST_FILES:
         known = tracks.by_id(library, ids)
         data.setUrls([QUrl.fromEncoded(Path(known[i].path).as_uri().encode()) for i in ids if i in known])
     return data
 
 
-def unpack(library: Library, data: QMimeData) -> Cargo | list[Path]:
+def unpack(library: Library, data: QMimeData) -> DragPayload | list[Path]:
     """This library's songs, or else the files and folders that came from outside it."""
     if data.hasFormat(_FORMAT):
         origin, entries, playlist_id, positions = json.loads(bytes(data.data(_FORMAT).data()))
         if origin == str(library.path):
-            return Cargo(
+            return DragPayload(
                 [Entry(i, fields and Reference(*fields)) for i, fields in entries], playlist_id, positions
             )
     return local_files(data)

@@ -11,8 +11,8 @@ from sidecut.library.database import Library
 from sidecut.library.playlists import Entry, Reference
 from sidecut.library.search import Ids, Sort
 from sidecut.library.tracks import Track
-from sidecut.ui.parts import as_tooltip
 from sidecut.ui.songs.columns import Column, Row
+from sidecut.ui.widgets.parts import as_tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 

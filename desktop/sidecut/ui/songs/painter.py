@@ -6,10 +6,10 @@ from PySide6.QtCore import QObject, QRect, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from sidecut.ui.session import Session
+from sidecut.ui.services.session import Session
 from sidecut.ui.songs.columns import Row
 from sidecut.ui.songs.model import Index, SongModel
-from sidecut.ui.theme import COLOURS, icon
+from sidecut.ui.widgets.theme import COLOURS, icon
 
 _PADDING = 8
 _ICON = 18

@@ -24,18 +24,18 @@ from PySide6.QtWidgets import QTableView
 from sidecut.library.playlists import Entry
 from sidecut.library.search import Ids, Sort
 from sidecut.phrases import counted
-from sidecut.ui.parts import draw_hint, label
-from sidecut.ui.session import Session
+from sidecut.ui.services.session import Session
 from sidecut.ui.songs import dragging
 from sidecut.ui.songs.columns import STANDARD, Column, Row, title
-from sidecut.ui.songs.dragging import Cargo
+from sidecut.ui.songs.dragging import DragPayload
 from sidecut.ui.songs.header import Header
 from sidecut.ui.songs.model import SongModel
 from sidecut.ui.songs.painter import SongPainter
-from sidecut.ui.theme import COLOURS
+from sidecut.ui.widgets.parts import draw_hint, label
+from sidecut.ui.widgets.theme import COLOURS
 
 #: Takes songs or files, the position to put them before (None for the end), and whether to move them.
-Receiver = Callable[[Cargo | list[Path], int | None, bool], None]
+Receiver = Callable[[DragPayload | list[Path], int | None, bool], None]
 
 _Select = QItemSelectionModel.SelectionFlag
 _MOST_RANGES = 500  # a selection that a new order scatters further is cut down to its start
@@ -118,9 +118,9 @@ class SongTable(QTableView):
         rows, cursor = self.selected_rows(), self.currentIndex().row()
         return self.songs.row(cursor if cursor in rows else int(rows[0])) if len(rows) else None
 
-    def cargo(self) -> Cargo:
+    def payload(self) -> DragPayload:
         rows = self.selected_rows()
-        return Cargo(self.songs.entries(rows), self.playlist_id, self.songs.positions[rows].tolist())
+        return DragPayload(self.songs.entries(rows), self.playlist_id, self.songs.positions[rows].tolist())
 
     def select(self, rows: Ids | Sequence[int]) -> None:
         selection, last = QItemSelection(), len(self.songs.columns) - 1
@@ -220,15 +220,15 @@ class SongTable(QTableView):
         return [self.currentIndex()] if self.selectionModel().hasSelection() else []
 
     def startDrag(self, actions: Qt.DropAction) -> None:
-        cargo, row = self.cargo(), self.current()
+        payload, row = self.payload(), self.current()
         if row:
             tag = label(
-                counted(len(cargo.entries), "song") if cargo.entries[1:] else title(row)[:60], wrap=True
+                counted(len(payload.entries), "song") if payload.entries[1:] else title(row)[:60], wrap=True
             )
             tag.setObjectName("toast")
             tag.setWordWrap(False)
             drag = QDrag(self)
-            drag.setMimeData(dragging.pack(self._session.library, cargo))
+            drag.setMimeData(dragging.pack(self._session.library, payload))
             drag.setPixmap(tag.grab())
             drag.setHotSpot(QPoint(-14, -10))
             drag.exec(Qt.DropAction.CopyAction)

@@ -1,0 +1,88 @@
+"""The commands that do what the window does in the background."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sidecut.cli.context import opened
+from sidecut.cli.terminal import Json, progress_bar, say, show, show_counts
+from sidecut.errors import SidecutError
+from sidecut.library import files, playlist_files, sounds
+
+_MOST_REPORTED = 20
+
+
+def scan(
+    context: typer.Context,
+    folders: Annotated[list[Path] | None, typer.Argument(metavar="[FOLDER]...")] = None,
+    as_json: Json = False,
+) -> None:
+    """Add music folders and read their tags. Without folders, rescan the known ones."""
+    from sidecut.work.ingest import scanning
+
+    for folder in folders or ():
+        scanning.existing_folder(folder)
+    library = opened(context, create=bool(folders))
+    scanning.add_folders(library, folders or ())
+    if not files.roots(library):
+        raise SidecutError("The library has no music folder yet; name one")
+    with progress_bar("Scanning") as progress:
+        counts = scanning.scan(library, progress=progress)
+    _report({file.path: reason for file, reason in files.unreadable(library).items()})
+    show_counts({**counts, "playlist_files": len(playlist_files.on_offer(library))}, as_json)
+
+
+def analyse(
+    context: typer.Context,
+    workers: Annotated[int | None, typer.Option(min=1, max=64, help="How many processes listen.")] = None,
+    retry: Annotated[bool, typer.Option("--retry", help="Try the files that failed before again.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Compute the audio features of each track that lacks them."""
+    from sidecut.work.ingest import analysing
+
+    library = opened(context)
+    if retry:
+        sounds.forget_failures(library)
+    before = sounds.failures(library)
+    with progress_bar("Analysing") as progress:
+        counts = analysing.analyse(library, workers=workers or 0, progress=progress)
+    _report({path: reason for path, reason in sounds.failures(library).items() if path not in before})
+    show_counts(counts, as_json)
+
+
+def fetch(context: typer.Context, as_json: Json = False) -> None:
+    """Look up terms online. This sends artist and genre names to MusicBrainz, ListenBrainz and Wikipedia."""
+    from sidecut.work.lookup import fetching
+
+    with progress_bar("Looking up") as progress:
+        counts = fetching.fetch(opened(context), progress=progress)
+    show_counts(counts, as_json)
+
+
+def learn(context: typer.Context, as_json: Json = False) -> None:
+    """Fit the library-wide models, where they are missing or stale."""
+    from sidecut.work.ingest import training
+
+    with progress_bar("Learning") as progress:
+        fitted = training.learn(opened(context), progress=progress)
+    show({"fitted": fitted}, as_json, (), [("fitted", ", ".join(fitted) or "nothing: all is up to date")])
+
+
+def demo(folder: Path, as_json: Json = False) -> None:
+    """Write the synthetic demo music and its playlists into a folder."""
+    from sidecut.work.demo import write
+
+    with progress_bar("Composing") as progress:
+        counts = write(folder, progress=progress)
+    show_counts(counts, as_json)
+
+
+def _report(reasons: Mapping[bytes, str]) -> None:
+    for path in list(reasons)[:_MOST_REPORTED]:
+        say(f"{os.fsdecode(path)}: {reasons[path]}")
+    if len(reasons) > _MOST_REPORTED:
+        say(f"and {len(reasons) - _MOST_REPORTED:,} more; `sidecut problems` lists them all")

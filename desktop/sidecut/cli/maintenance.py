@@ -1,0 +1,122 @@
+"""The commands that look after the library and the installation."""
+
+import os
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from sidecut.cli.context import opened
+from sidecut.cli.ingest import scan
+from sidecut.cli.terminal import Json, say, show, show_counts
+from sidecut.errors import SidecutError
+from sidecut.library import backups, files, playlists
+from sidecut.library import settings as stored
+from sidecut.library.database import Library
+from sidecut.library.edits import editing
+from sidecut.phrases import counted
+
+_SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+def relink(context: typer.Context, old: Path, new: Path, as_json: Json = False) -> None:
+    """Say that a music folder has moved. Its tracks keep their playlists and features."""
+    from sidecut.work.ingest import scanning
+
+    library = opened(context)
+    scanning.relink(library, _root_id(library, old), new)
+    scan(context, as_json=as_json)
+
+
+def forget(
+    context: typer.Context,
+    folder: Annotated[Path | None, typer.Argument(help="A music folder, with all its tracks.")] = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Do it. Without this, only say what would go.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Forget the missing tracks, or a whole music folder. No file is deleted."""
+    library = opened(context)
+    root_id = _root_id(library, folder) if folder else None
+    track_ids = files.in_root(library, root_id) if root_id else files.in_state(library, "missing")
+    touched = [playlist.name for playlist in playlists.holding(library, track_ids)]
+    say(f"{counted(len(track_ids), 'track')}, in these playlists: {', '.join(touched) or 'none'}")
+    if yes:
+        from sidecut.work.ingest import scanning
+
+        scanning.forget(library, track_ids, root_id=root_id)
+    else:
+        say("Nothing is forgotten until you give --yes")
+    show_counts({"forgotten": len(track_ids) if yes else 0}, as_json)
+
+
+def restore(
+    context: typer.Context,
+    number: Annotated[int | None, typer.Argument(min=1, help="A backup's number in the list.")] = None,
+    playlist: Annotated[str, typer.Option(help="Bring back this playlist, beside today's.")] = "",
+    everything: Annotated[bool, typer.Option("--all", help="Put the backup in the library's place.")] = False,
+    as_json: Json = False,
+) -> None:
+    """List the backups or one backup's playlists, or bring back a playlist or everything."""
+    known = backups.listed(context.obj)
+    if number is None and not playlist and not everything:
+        rows = [(index, f"{backups.taken(each):%Y-%m-%d %H:%M}") for index, each in enumerate(known, 1)]
+        show([{"number": index, "taken": taken} for index, taken in rows], as_json, ("Backup", "Taken"), rows)
+        return
+    if (number := number or 1) > len(known):
+        raise SidecutError(f"There is no backup {number}; the library has {counted(len(known), 'backup')}")
+    backup = known[number - 1]
+    if everything:
+        say(f"The replaced library is kept as {backups.restore_all(context.obj, backup)}")
+        scan(context, as_json=as_json)
+    elif playlist:
+        with editing(opened(context), "Restore") as edit:
+            name = backups.restore_playlist(edit, backup, playlist).name
+        show({"name": name}, as_json, (), [("restored as", name)])
+    else:
+        sizes = [(each.name, size) for each, size in backups.contents(backup)]
+        show([{"name": name, "songs": size} for name, size in sizes], as_json, ("Playlist", "Songs"), sizes)
+
+
+def settings(
+    context: typer.Context,
+    changes: Annotated[list[str] | None, typer.Argument(metavar="[KEY=VALUE]...")] = None,
+    as_json: Json = False,
+) -> None:
+    """Show the settings, or change some."""
+    library = opened(context, create=bool(changes))
+    chosen = stored.load(library)
+    for change in changes or ():
+        key, equals, text = change.partition("=")
+        if not equals or key not in asdict(chosen):
+            raise typer.BadParameter(f"{change} is not KEY=VALUE with a key of {', '.join(asdict(chosen))}")
+        chosen = replace(chosen, **{key: _value(key, text)})
+    if changes:
+        stored.save(library, chosen)
+    shown = asdict(replace(chosen, lastfm_key=chosen.lastfm_key and "(set)"))
+    show(shown, as_json, (), shown.items())
+
+
+def add_to_menu() -> None:
+    """Add Sidecut to the applications menu (Linux and other XDG desktops)."""
+    from sidecut.work.menu_entry import install
+
+    say(f"Wrote {install()}")
+
+
+def _value(key: str, text: str) -> Any:
+    default = getattr(stored.Settings, key)
+    if isinstance(default, str):
+        return os.path.abspath(text) if text and key.endswith("_folder") else text
+    if type(default) is int and text.isdecimal():
+        return int(text)
+    if type(default) is not int and text.lower() in _SWITCHES:
+        return _SWITCHES[text.lower()]
+    raise typer.BadParameter(f"{key} takes {'a number' if type(default) is int else 'yes or no'}")
+
+
+def _root_id(library: Library, folder: Path) -> int:
+    roots = {os.fsdecode(path): root_id for root_id, path in files.roots(library).items()}
+    if os.path.abspath(folder) not in roots:
+        raise SidecutError(f"{folder} is not one of the music folders, which are: {', '.join(roots)}")
+    return roots[os.path.abspath(folder)]

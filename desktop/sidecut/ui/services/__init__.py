@@ -1,0 +1,1 @@
+"""What the views share: the session, background calls, the player and covers."""

@@ -1,0 +1,1 @@
+"""The application and its window: menus, sidebar, notices, details and the player bar."""

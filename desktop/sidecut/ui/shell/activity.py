@@ -1,0 +1,75 @@
+"""What the background work is doing: progress, time left, pause, and files that could not be read."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
+
+from sidecut.library import files
+from sidecut.phrases import counted, span
+from sidecut.ui.dialogs.problems import ProblemsDialog
+from sidecut.ui.services.session import Session
+from sidecut.ui.widgets.parts import as_tooltip, column, label, named, retool, row, tool
+from sidecut.work.process.status import Status
+
+_VERBS = {"scan": "Scanning", "analyse": "Analysing", "learn": "Learning", "fetch": "Looking up artists"}
+
+
+class Activity(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._jobs: dict[str, Status] = {"songs": Status("scan")}
+        self._paused = False
+        self._paused_at = ""
+        self.text = label(kind="quiet")
+        self.text.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._bar = named(QProgressBar(textVisible=False), "Progress of background work")
+        self.pause = tool("Pause background work", self._toggle, "pause")
+        self._problems = tool("", lambda: ProblemsDialog(session).open(), "alert-circle-outline")
+        self.setLayout(row(column(None, self.text, self._bar, None, gap=4), self.pause, self._problems))
+        self.setMinimumWidth(180)
+        self.setMaximumWidth(370)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        session.working.connect(self._hear)
+        session.changed.connect(self._show)
+        self._show()
+
+    @property
+    def is_idle(self) -> bool:
+        return all(status.stage == "idle" for status in self._jobs.values())
+
+    def _hear(self, job: str, status: Status) -> None:
+        self._jobs[job] = status
+        self._show()
+
+    def _toggle(self) -> None:
+        self._paused = not self._paused
+        _, done, total, *_ = self._jobs["songs"]
+        self._paused_at = f"Paused at {done:,} of {total:,}" if total else "Paused"
+        self._session.tell_pipeline("pause", self._paused)
+        retool(self.pause, *(("Resume", "play") if self._paused else ("Pause background work", "pause")))
+        self._show()
+
+    def _show(self) -> None:
+        status = next((each for each in self._jobs.values() if each.stage != "idle"), None)
+        notices = [each.notice for each in self._jobs.values() if each.notice]
+        self.text.setText(
+            self._paused_at if self._paused else _describe(status) if status else "".join(notices[:1])
+        )
+        self.text.setToolTip(as_tooltip("\n".join(notices)))
+        self.pause.setVisible(self._paused or status is not None)
+        self._bar.setVisible(bool(status and status.total))
+        if status and status.total:
+            self._bar.setValue(100 * status.done // status.total)
+        problems = files.problem_count(self._session.library)
+        self._problems.setVisible(problems > 0)
+        retool(self._problems, f"{counted(problems, 'file')} could not be read", "alert-circle-outline")
+
+
+def _describe(status: Status) -> str:
+    verb = _VERBS[status.stage]
+    if not status.total:
+        return f"{verb} · {counted(status.done, 'file')} found" if status.done else f"{verb}…"
+    if status.stage == "fetch":
+        return f"{verb} · {status.done / status.total:.0%}"
+    left = "" if status.seconds_left is None else f" · {span(status.seconds_left)} left"
+    return f"{verb} {status.done:,} of {status.total:,}{left}"

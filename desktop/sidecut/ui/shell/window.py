@@ -1,0 +1,173 @@
+"""The main window. It only arranges the views."""
+
+from pkgutil import resolve_name
+
+from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QMainWindow, QStackedWidget
+
+from sidecut.library import files, playlists
+from sidecut.library.database import Library
+from sidecut.ui.commands import library as commands
+from sidecut.ui.pages.page import Page
+from sidecut.ui.pages.welcome import WelcomePage
+from sidecut.ui.services.session import Place, Session
+from sidecut.ui.shell.details import Details
+from sidecut.ui.shell.menus import Menus
+from sidecut.ui.shell.notices import Banner, Toast
+from sidecut.ui.shell.player_bar import PlayerBar
+from sidecut.ui.shell.sidebar import Sidebar
+from sidecut.ui.songs import dragging
+from sidecut.ui.widgets.parts import column, named, panel, panes
+from sidecut.ui.widgets.theme import icon
+
+# Named, not imported: a page is loaded when it is first visited.
+_PAGES = {
+    "library": "library:LibraryPage",
+    "playlist": "playlist:PlaylistPage",
+    "unsorted": "unsorted:UnsortedPage",
+    "misfits": "misfits:MisfitsPage",
+    "proposed": "drafts:ProposedPage",
+    "mix": "drafts:MixPage",
+    "map": "map:MapPage",
+    "split": "split:SplitPage",
+    "report": "report:ReportPage",
+}
+
+
+class Window(QMainWindow):
+    def __init__(self, library: Library) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        session = self.session = Session(library, self)
+        self.setWindowTitle("Sidecut demo" if session.is_demo else "Sidecut")
+        self.place = Place("library")
+        self._pages: dict[str, Page] = {}
+        self._stack = QStackedWidget()
+        self.search = named(QLineEdit(placeholderText="Search", clearButtonEnabled=True), "Search")
+        self.search.addAction(icon("magnify", "quiet"), QLineEdit.ActionPosition.LeadingPosition)
+        self.sidebar, self.details, self.banner = Sidebar(session), Details(session), Banner(session)
+        self.bar = PlayerBar(session, self.toggle_playing)
+        self.welcome = WelcomePage(session)
+        side = panel(column(self.search, self.sidebar, margins=(10, 14, 10, 0), gap=10), "side")
+        side.setMinimumWidth(170)
+        middle = column(self.banner, self._stack, gap=0)
+        middle.setStretch(1, 1)
+        self._panes = panes((side, 220), (panel(middle), 0), (self.details, 270))
+        self._whole = column(self._panes, self.bar, gap=0)
+        self._whole.setStretch(0, 1)
+        self._faces = QStackedWidget()
+        self._faces.addWidget(self.welcome)
+        self._faces.addWidget(panel(self._whole))
+        self.setCentralWidget(self._faces)
+        self.toast = Toast(self)
+        self.menus = Menus(self)
+        self.search.textChanged.connect(self._search)
+        self.search.returnPressed.connect(self._enter_results)
+        session.said.connect(self.toast.say)
+        session.going.connect(self._go)
+        session.changed.connect(self._refresh)
+        session.learned.connect(lambda: self._refresh({"learned"}))
+        self._restore()
+
+    @property
+    def page(self) -> Page:
+        return self._pages[self.place.page]
+
+    @property
+    def playlist_id(self) -> int | None:
+        return self.place.subject if self.place.page == "playlist" else None
+
+    def start_search(self) -> None:
+        self.search.setFocus()
+        self.search.selectAll()
+
+    def toggle_details(self) -> None:
+        self.details.setVisible(self.details.isHidden())
+
+    def toggle_playing(self) -> None:
+        player = self.session.player
+        player.toggle() if player.track else self.menus.selection.play()
+
+    def _go(self, place: Place) -> None:
+        if place.page not in self._pages:
+            self._pages[place.page] = resolve_name(f"sidecut.ui.pages.{_PAGES[place.page]}")(self.session)
+            self._stack.addWidget(self._pages[place.page])
+        self.search.clear()
+        self.place = place
+        self._stack.setCurrentWidget(self.page)
+        self.page.open(place.subject)
+        self.menus.selection.table = next(iter(self.page.tables), None)
+        self.sidebar.mark(self.place)
+        if not self.sidebar.hasFocus() or QApplication.mouseButtons():
+            self._focus_songs()
+
+    def _focus_songs(self) -> None:
+        for table in self.page.tables[:1]:
+            table.setFocus()
+
+    def _enter_results(self) -> None:
+        self._focus_songs()
+        for table in self.page.tables[:1]:
+            table.select(range(min(1, table.songs.rowCount())))
+
+    def _search(self, text: str) -> None:
+        if text and not self.page.tables:
+            self._go(Place("library"))
+            self.search.setFocus()
+            self.search.setText(text)
+        for table in self.page.tables:
+            table.search(text)
+
+    def _refresh(self, topics: set[str]) -> None:
+        library = self.session.library
+        has_music = bool(playlists.every(library) or (files.roots(library) and not self.session.is_demo))
+        self._faces.setCurrentIndex(has_music)
+        self.menus.set_has_music(has_music)
+        self.page.refresh(topics)
+
+    def _restore(self) -> None:
+        state = self.session.recall("window") or {}
+        self.resize(QSize(1280, 720).boundedTo(self.screen().availableSize()))
+        self.restoreGeometry(QByteArray.fromHex(state.get("geometry", "").encode()))
+        self._panes.restoreState(QByteArray.fromHex(state.get("panes", "").encode()))
+        self.details.setVisible(state.get("details", False))
+        self.bar.volume.setValue(state.get("volume", 80))
+        exists = any(each.id == state.get("playlist") for each in playlists.every(self.session.library))
+        self._go(Place("playlist", state["playlist"]) if exists else Place("library"))
+        self._refresh(set())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.session.signalsBlocked():
+            return
+        for dialog in self.findChildren(QDialog):
+            dialog.reject()
+        state = {
+            "geometry": bytes(self.saveGeometry().data()).hex(),
+            "panes": bytes(self._panes.saveState().data()).hex(),
+            "details": not self.details.isHidden(),
+            "volume": self.bar.volume.value(),
+            "playlist": self.playlist_id,
+        }
+        self.session.remember("window", state)
+        self.hide()
+        self.session.close()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space:
+            self.toggle_playing()
+        elif event.key() == Qt.Key.Key_Down and self.search.hasFocus():
+            self._enter_results()
+        elif event.key() == Qt.Key.Key_Escape:
+            self.search.clear()
+            self._focus_songs()
+        else:
+            super().keyPressEvent(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if not dragging.is_from_sidecut(event.mimeData()):
+            dragging.accept(event)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if dragging.accept(event):
+            commands.receive_files(self.session, dragging.local_files(event.mimeData()))

@@ -1,0 +1,1 @@
+"""Widgets that know nothing of the library: the theme, the canvas, plots and small parts."""

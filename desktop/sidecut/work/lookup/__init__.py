@@ -1,0 +1,1 @@
+"""Online look-ups: fetching, cached requests, and matching artists."""

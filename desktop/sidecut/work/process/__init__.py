@@ -1,0 +1,1 @@
+"""Child processes, the background pipeline, progress reports and the folder watcher."""

@@ -1,0 +1,1 @@
+"""The recommender, its results, its model cache, and split drafts."""

@@ -1,0 +1,75 @@
+"""The recommender's results, in track and playlist ids. Reading them loads no model."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+#: Below this chance for its best playlist, a song has no good home.
+GOOD_HOME = 0.2
+
+
+class Suggestion(NamedTuple):
+    track_id: int
+    score: float
+    why: str = ""
+
+
+class Suggestions(NamedTuple):
+    songs: list[Suggestion]
+    exact: bool  # if not, asking again gives a better answer
+
+
+class BestPlaylists(NamedTuple):
+    """The best playlists for some songs. The matrices have a row for each song, best playlist first."""
+
+    track_ids: NDArray[np.int64]
+    playlist_ids: NDArray[np.int64]
+    chances: NDArray[np.float32]
+    songs: NDArray[np.intp]  # equal for copies of one song
+    already_there: NDArray[np.bool_]  # whether its best playlist has a copy of the song
+
+
+class Misfit(NamedTuple):
+    track_id: int
+    playlist_id: int
+    chance: float
+    better_id: int | None
+    better_chance: float
+
+
+class Draft(NamedTuple):
+    """A playlist that the user has not kept yet."""
+
+    name: str
+    track_ids: list[int]
+    why: str = ""
+
+
+class Sides(NamedTuple):
+    """A split. Each list has an item for each track; see `taste.split.result.Split`."""
+
+    track_ids: list[int]
+    sides: list[int]
+    positions: list[float]
+    doubtful: list[bool]
+    cut: float
+    names: tuple[str, str]
+    explanation: str
+    real: bool
+
+    def side(self, side: int) -> list[int]:
+        return [track_id for track_id, own in zip(self.track_ids, self.sides, strict=True) if own == side]
+
+
+class Flow(NamedTuple):
+    """A smoother order for a playlist, with the roughness of each step from one song to the next."""
+
+    positions: list[int]  # where each entry is now
+    before: list[float]
+    after: list[float]
+
+
+class MapLayout(NamedTuple):
+    track_ids: NDArray[np.int64]
+    points: NDArray[np.float32]
