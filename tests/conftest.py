@@ -1,4 +1,5 @@
 import os
+from importlib.util import find_spec
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -16,6 +17,15 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "gensim: trains word vectors, so it is skipped without gensim")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("gensim") and not find_spec("gensim"):
+        pytest.skip("gensim is not installed")
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from sidecut.cli.app import run
+from sidecut.library.database import Library
 from tests.music import song
 from tests.online.standin import no_network
 
@@ -43,7 +44,7 @@ def test_tracks_have_the_papers_descriptors(sidecut):
     assert {"loudness_start", "loudness_variance", "rolloff_mid", "tempo"} <= set(track["features"])
 
 
-@pytest.mark.parametrize("method", ["default", "network-both"])
+@pytest.mark.parametrize("method", ["default", pytest.param("network-both", marks=pytest.mark.gensim)])
 def test_unsorted_songs_find_their_playlists(sidecut, genre, method):
     homes = {"Folk": "Campfire", "Techno": "Night Run", "Ambient": "Wind Down"}
     rows = sidecut("sort", "-n", 2, "--method", method)
@@ -51,6 +52,14 @@ def test_unsorted_songs_find_their_playlists(sidecut, genre, method):
     assert all(row["playlists"][0]["name"] == homes.get(genre(row["path"]), "Overgrown") for row in rows)
     (found,) = sidecut("suggest", "Campfire", "-n", 3, "--unsorted", "--method", method)
     assert [genre(each["path"]) for each in found["songs"]] == ["Folk"] * 3
+
+
+def test_without_gensim_only_word_vectors_are_lost_and_the_reason_is_given(sidecut, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "gensim", None)
+    with Library(tmp_path / "library.db") as library, library.writing() as db:
+        db.execute("DELETE FROM models WHERE name = 'words'")
+    assert sidecut("suggest", "Campfire")[0]["songs"]
+    assert "gensim" in sidecut("suggest", "Campfire", "--method", "network-words", status=1)
 
 
 def test_split_changes_nothing_unless_saved(sidecut, genre):

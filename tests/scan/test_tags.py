@@ -38,6 +38,15 @@ def test_riff_info_in_rf64_is_read(library, tmp_path):
     assert [track.label for track in tracks.every(library)] == ["Info · Riff"]
 
 
+def test_a_tag_that_is_not_utf8_stops_nothing(library, tmp_path):
+    path = tmp_path / "m/a.wav"
+    info = b"INFO" + b"INAM" + (6).to_bytes(4, "little") + b"Caf\xe9 \0"
+    body = song(path).read_bytes()[8:] + b"LIST" + len(info).to_bytes(4, "little") + info
+    path.write_bytes(b"RIFF" + len(body).to_bytes(4, "little") + body)
+    scan(library, path.parent)
+    assert tracks.every(library)[0].title.startswith("Caf")
+
+
 @pytest.mark.parametrize(
     ("key", "text", "field", "value"),
     [

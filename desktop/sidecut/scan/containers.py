@@ -73,6 +73,10 @@ def _probe(path: str) -> tuple[float, RawTags] | None:
                 raise SidecutError(f"This {os.path.splitext(path)[1]} file is a video")
             metadata = container.streams.audio[0].metadata | container.metadata
             length = (container.duration or 0) / av.time_base
-            return max(length, 0.0), {key.lower(): [value] for key, value in metadata.items()}
+            return max(length, 0.0), {key.lower(): [_text(value)] for key, value in metadata.items()}
     except av.FFmpegError:
         return None
+
+
+def _text(value: str) -> str:
+    return value.encode(errors="surrogateescape").decode(errors="ignore")

@@ -1,8 +1,9 @@
 """Opens an audio file so that FFmpeg sees its bytes and nothing else."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import BinaryIO, cast
 
 import av
@@ -20,6 +21,10 @@ _OPTIONS = {
 }
 # Half a buffer is read in vain after each excerpt, and each refill is a call into Python.
 _BUFFER_BYTES = 16_384
+# A tag's bytes that are not UTF-8 come as surrogates. PyAV 19, which needs Python 3.12, always does that.
+_open: Callable[..., InputContainer] = av.open
+if int(av.__version__.partition(".")[0]) < 19:
+    _open = partial(_open, metadata_errors="surrogateescape")
 
 
 class Source:
@@ -62,13 +67,8 @@ class Source:
     def container(self) -> InputContainer:
         """A new demuxer at the start of the file."""
         self.seek(0)
-        return av.open(
-            cast(BinaryIO, self),
-            "r",
-            container_options=_OPTIONS,
-            buffer_size=_BUFFER_BYTES,
-            metadata_errors="ignore",
-        )
+        file = cast(BinaryIO, self)
+        return _open(file, "r", container_options=_OPTIONS, buffer_size=_BUFFER_BYTES)
 
 
 @contextmanager

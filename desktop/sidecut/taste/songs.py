@@ -55,3 +55,4 @@ class Collection:
     hubness: Floats  # the corrected similarity is `sound[i] @ sound[j] - (hubness[i] + hubness[j]) / 2`
     ivectors: Floats  # unit rows; zero where not analysed
     word_vectors: Floats  # the mean of a song's terms' vectors; zero where it has none
+    word_vectors_obstacle: str = ""  # why none can be trained, if that is not for lack of words

@@ -1,13 +1,13 @@
 """Table 1 of Vall et al. (2016) on the user's own playlists, by balanced 5-fold cross-validation."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from sidecut.errors import SidecutError
 from sidecut.taste import views
-from sidecut.taste.songs import Collection, Floats, Rows
+from sidecut.taste.songs import Floats, Rows
 from sidecut.taste.space import SongSpace
 from sidecut.taste.suggest import METHODS
 from sidecut.taste.suggest.method import Mask, in_any, membership, sample
@@ -97,8 +97,9 @@ def _trial(space: SongSpace, playlists: Sequence[Rows]) -> tuple[SongSpace, Floa
     rows = sample(np.flatnonzero(in_any(kept, len(space))), _MOST_SONGS)
     labels = views.dense(membership(kept, len(space))[:, rows].T)
     whole = space.collection
-    arrays = (whole.descriptors, whole.sound, whole.hubness, whole.ivectors, whole.word_vectors)
-    part = Collection([whole.songs[row] for row in rows], *(array[rows] for array in arrays))
+    arrays = ("descriptors", "sound", "hubness", "ivectors", "word_vectors")
+    songs = [whole.songs[row] for row in rows]
+    part = replace(whole, songs=songs, **{name: getattr(whole, name)[rows] for name in arrays})
     rule = f"{fewest_songs} songs" + (f" and {fewest_artists} artists" if fewest_artists else "")
     return (
         SongSpace(part),

@@ -79,7 +79,8 @@ class VectorMethod:
         if self.sound and not ivectors.any():
             raise SidecutError("This method listens to the songs, and too few of them are analysed yet.")
         if self.words and not word_vectors.any():
-            raise SidecutError("This method needs words for the songs: genre tags, or terms fetched online.")
+            lack = "This method needs words for the songs: genre tags, or terms fetched online."
+            raise SidecutError(space.collection.word_vectors_obstacle or lack)
         parts = [part for part, used in ((ivectors, self.sound), (word_vectors, self.words)) if used]
         return views.dense(views.unit_rows(np.hstack([views.centred(part) for part in parts])))
 

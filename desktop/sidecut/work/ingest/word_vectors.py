@@ -1,6 +1,8 @@
 """Learning the library's word vectors, and giving each song its own."""
 
 from collections.abc import Sequence
+from importlib.util import find_spec
+from platform import python_version
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,9 +21,16 @@ _OUTGROWN = 0.1  # the change in songs and answers, as a share, that is worth tr
 _TEACHING = (*lookup_cache.ARTICLES, Kind.NAMESAKES, Kind.ARTIST, Kind.ARTIST_TAGS, Kind.SONG_TAGS)
 
 
+def obstacle() -> str:
+    """Why word vectors cannot be trained in this installation; empty if they can."""
+    if find_spec("gensim"):
+        return ""
+    return f"Word vectors need gensim, which is not installed for Python {python_version()}"
+
+
 def is_stale(library: Library) -> bool:
     """Whether the library has songs but no word vectors, or has changed much since they were learnt."""
-    if not count(library) or settings.recall(library, _FRUITLESS) == _state(library):
+    if obstacle() or not count(library) or settings.recall(library, _FRUITLESS) == _state(library):
         return False
     model = models.serving(library, _NAME)
     if model is None or model.version != _VERSION:

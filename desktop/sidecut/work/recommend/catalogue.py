@@ -26,7 +26,9 @@ class Catalogue:
         self._paths = [track.raw_path for track in every]
         self._missing = np.array([track.state == "missing" for track in every], bool)
         self.space = SongSpace(
-            Collection(_songs(every), _descriptors(every), sound, hubness, ivectors, vectors)
+            Collection(
+                _songs(every), _descriptors(every), sound, hubness, ivectors, vectors, word_vectors.obstacle()
+            )
         )
 
     def rows(self, track_ids: Iterable[int]) -> Rows:
