@@ -20,10 +20,10 @@ from sklearn.metrics import average_precision_score
 from benchmarks.real_libraries import RealLibrary, load_all
 from benchmarks.sound_quality import analyse_folder
 from sidecut.sound import model
+from sidecut.taste.rows import in_any, membership
 from sidecut.taste.songs import DESCRIPTORS, Collection, Song
 from sidecut.taste.space import SongSpace
 from sidecut.taste.suggest import METHODS, Method, kernel, stacker
-from sidecut.taste.suggest.method import in_any, membership
 from sidecut.taste.suggest.ranking import misfits, suggestions
 from sidecut.words import corpus, vectors
 
@@ -45,8 +45,8 @@ def labels_of(library: RealLibrary) -> np.ndarray:
     return membership(library.playlists, len(library.collection.songs)).T.toarray() > 0
 
 
-def without(labels: np.ndarray, hidden: np.ndarray) -> list[np.ndarray]:
-    return [np.flatnonzero(column & ~hidden) for column in labels.T]
+def without(labels: np.ndarray, hidden: np.ndarray) -> dict[int, np.ndarray]:
+    return dict(enumerate(map(np.flatnonzero, (labels & ~hidden[:, None]).T)))
 
 
 def playlists(library: RealLibrary, method: Method, folds: int) -> Iterator[Figures]:
@@ -61,7 +61,7 @@ def playlists(library: RealLibrary, method: Method, folds: int) -> Iterator[Figu
         hits = np.take_along_axis(truth, np.argsort(-scores, axis=1, kind="stable"), axis=1)
         found = []
         for index in np.flatnonzero(truth.any(axis=0)):
-            picks = suggestions(space, fitted, lists, index, allowed=hidden, count=10)
+            picks = suggestions(space, fitted, index, allowed=hidden, count=10)
             found.append(sum(labels[pick.row, index] for pick in picks) / min(10, truth[:, index].sum()))
         sure = scores.max(axis=1) >= SURE
         yield {
@@ -81,7 +81,7 @@ def calibration(library: RealLibrary, method: Method, folds: int) -> Iterator[Fi
     for fold in range(folds):
         kept = labels[:, np.random.default_rng(fold).permutation(labels.shape[1])[::3]]
         lists = without(kept, np.arange(len(space)) % FOLDS == fold)
-        unsorted = np.flatnonzero(~in_any(lists, len(space)))
+        unsorted = np.flatnonzero(~in_any(lists.values(), len(space)))
         scores, truth = method.fit(space, lists).probabilities(unsorted), kept[unsorted]
         sure, has_home = scores.max(axis=1) >= SURE, truth.any(axis=1)
         right = truth[np.arange(len(truth)), scores.argmax(axis=1)]
@@ -98,10 +98,10 @@ def additions(library: RealLibrary, method: Method, folds: int) -> Iterator[Figu
     space, labels = SongSpace(library.collection), labels_of(library)
     for fold in range(folds):
         hidden = labels & (np.random.default_rng(0).integers(FOLDS, size=labels.shape) == fold)
-        lists = [np.flatnonzero(column) for column in (labels & ~hidden).T]
+        lists = dict(enumerate(map(np.flatnonzero, (labels & ~hidden).T)))
         fitted, found = method.fit(space, lists), []
         for index in np.flatnonzero(hidden.any(axis=0)):
-            picks = suggestions(space, fitted, lists, index, allowed=np.ones(len(space), bool), count=10)
+            picks = suggestions(space, fitted, index, allowed=np.ones(len(space), bool), count=10)
             found.append(sum(hidden[pick.row, index] for pick in picks) / min(10, hidden[:, index].sum()))
         yield {"suggest_at_10": np.mean(found)}
 
@@ -114,12 +114,12 @@ def beginnings(library: RealLibrary, method: Method, folds: int) -> Iterator[Fig
         figures = {}
         for size in (1, 3, 8):
             cut = random.permutation(labels.shape[1])[: labels.shape[1] // 4]
-            lists = [
-                random.permutation(rows)[:size] if n in cut else rows
+            lists = {
+                n: random.permutation(rows)[:size] if n in cut else rows
                 for n, rows in enumerate(library.playlists)
-            ]
+            }
             fitted = method.fit(space, lists)
-            offered = {n: suggestions(space, fitted, lists, n, allowed=everything, count=10) for n in cut}
+            offered = {n: suggestions(space, fitted, n, allowed=everything, count=10) for n in cut}
             right = [sum(labels[pick.row, n] for pick in picks) / 10 for n, picks in offered.items()]
             figures[f"from_{size}"] = np.mean(right)
         yield figures
@@ -132,9 +132,9 @@ def intruders(library: RealLibrary, method: Method, folds: int) -> Iterator[Figu
         random = np.random.default_rng(fold)
         planted = [(random.choice(np.flatnonzero(~column)), index) for index, column in enumerate(labels.T)]
         moved = in_any([np.array([row for row, _ in planted])], len(space))
-        lists = [np.append(rows, row) for rows, (row, _) in zip(without(labels, moved), planted, strict=True)]
-        found = misfits(space, method.fit(space, lists), lists)
-        caught = [misfit for misfit in found if (misfit.row, misfit.playlist) in planted]
+        lists = {n: np.append(rows, planted[n][0]) for n, rows in without(labels, moved).items()}
+        found = misfits(space, method.fit(space, lists))
+        caught = [misfit for misfit in found if (misfit.row, misfit.playlist_id) in planted]
         homes = [labels[misfit.row, misfit.better] for misfit in caught if misfit.better is not None]
         yield {
             "caught": len(caught) / len(planted),

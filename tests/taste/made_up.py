@@ -19,10 +19,10 @@ class MadeUp:
     def playlists(self, *, share=0.6, scenes=None):
         """For each scene, or the first few, about `share` of its songs."""
         chosen = np.random.default_rng(1).random(len(self.scenes)) < share
-        return [
-            np.flatnonzero(chosen & (self.scenes == scene))
+        return {
+            scene: np.flatnonzero(chosen & (self.scenes == scene))
             for scene in range(scenes or self.scenes.max() + 1)
-        ]
+        }
 
 
 def made_up(songs=320, *, scenes=4, dimensions=24, noise=1.0, seed=0):

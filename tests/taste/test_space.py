@@ -40,21 +40,21 @@ def test_sound_similarity_marks_down_hubs_and_ignores_the_unanalysed():
     ],
 )
 def test_copies(other, is_copy):
-    first, second = SongSpace(only_tags([ROADS, other])).copies
+    first, second = SongSpace(only_tags([ROADS, other])).duplicate_groups
     assert (first == second) == is_copy
 
 
 def test_the_same_audio_is_a_copy_but_the_same_lack_of_tags_is_not():
     copies = SongSpace(
         only_tags([Song(recording=7), replace(ROADS, recording=7), ROADS, Song(), Song()])
-    ).copies
+    ).duplicate_groups
     assert copies[0] == copies[1] == copies[2]
     assert len(set(copies)) == 3
 
 
 def test_movements_of_one_name_are_not_copies():
     songs = [Song("Allegro", ("Vivaldi",), "Concertos", duration=length) for length in (180.0, 182.0, 240.0)]
-    copies = SongSpace(only_tags([*songs, replace(songs[2], album="Best Of")])).copies
+    copies = SongSpace(only_tags([*songs, replace(songs[2], album="Best Of")])).duplicate_groups
     assert len(set(copies[:3])) == 3
     assert copies[3] == copies[2]
 

@@ -6,19 +6,19 @@ import numpy as np
 import pytest
 
 from sidecut.errors import SidecutError
+from sidecut.taste.rows import in_any
 from sidecut.taste.songs import Song
 from sidecut.taste.space import SongSpace
-from sidecut.taste.suggest import METHODS, edits, ridge, stacker
+from sidecut.taste.suggest import METHODS, ridge, stacker
 from sidecut.taste.suggest.evaluation import balanced_folds, evaluate
 from sidecut.taste.suggest.kernel import kernel_of
-from sidecut.taste.suggest.method import in_any
 from tests.taste.made_up import made_up, only_tags, unanalysed, untagged
 
 LIBRARY = made_up()
 SPACE = SongSpace(LIBRARY.collection)
 PLAYLISTS = LIBRARY.playlists()
 EVERY = np.arange(len(SPACE))
-UNSORTED = EVERY[~in_any(PLAYLISTS, len(SPACE))]
+UNSORTED = EVERY[~in_any(PLAYLISTS.values(), len(SPACE))]
 NOTHING = EVERY[:0]
 fit = METHODS["default"].fit
 
@@ -43,7 +43,7 @@ def test_the_default_makes_do_with_what_is_known(strip):
 
 
 def test_two_short_playlists_sort_other_artists_by_sound_alone():
-    playlists = [np.flatnonzero(LIBRARY.scenes == scene)[:36:4] for scene in (0, 1)]
+    playlists = {scene: np.flatnonzero(LIBRARY.scenes == scene)[:36:4] for scene in (0, 1)}
     others = EVERY[(LIBRARY.scenes < 2) & (EVERY >= 160)]
     assert sorted_rightly(fit(SongSpace(untagged(LIBRARY.collection)), playlists), others) > 7 / 8
 
@@ -51,28 +51,28 @@ def test_two_short_playlists_sort_other_artists_by_sound_alone():
 @pytest.mark.parametrize("members", [np.array([0, 32, 64]), PLAYLISTS[0]])
 def test_a_lone_playlist_finds_its_kind_and_does_not_claim_the_rest(members):
     others = np.setdiff1d(EVERY, members)
-    chances = fit(SPACE, [members]).probabilities(others)[:, 0]
+    chances = fit(SPACE, {0: members}).probabilities(others)[:, 0]
     assert np.mean(LIBRARY.scenes[others[np.argsort(-chances)[:25]]] == 0) > 0.9
     assert chances[LIBRARY.scenes[others] != 0].max() < 0.5
 
 
 def test_songs_with_no_home_are_not_given_one():
-    chances = fit(SPACE, PLAYLISTS[:2]).probabilities(UNSORTED).max(axis=1)
+    chances = fit(SPACE, LIBRARY.playlists(scenes=2)).probabilities(UNSORTED).max(axis=1)
     assert chances[LIBRARY.scenes[UNSORTED] >= 2].max() < 0.5
     assert np.median(chances[LIBRARY.scenes[UNSORTED] < 2]) > 0.8
 
 
 def test_random_playlists_earn_no_confidence_even_for_their_own_members():
     drawn = np.random.default_rng(0).integers(5, size=len(SPACE))
-    playlists = [np.flatnonzero(drawn == index) for index in range(4)]
+    playlists = {index: np.flatnonzero(drawn == index) for index in range(4)}
     chances = fit(SPACE, playlists).probabilities(EVERY)
-    assert np.mean([chances[members, index].mean() for index, members in enumerate(playlists)]) < 0.32
+    assert np.mean([chances[members, index].mean() for index, members in playlists.items()]) < 0.32
     assert chances.max() < 0.8
 
 
 def test_ridge_scores_of_members_are_those_of_leaving_each_out():
     kernel, rows = kernel_of(SPACE), np.array([0, 9, 200])
-    weights = np.where(in_any(PLAYLISTS, len(SPACE)), 1, ridge.BACKGROUND_WEIGHT)
+    weights = np.where(in_any(PLAYLISTS.values(), len(SPACE)), 1, ridge.BACKGROUND_WEIGHT)
     gram = kernel.between(EVERY, EVERY) + np.diag(1 / weights)
     scores = ridge.solve(kernel, PLAYLISTS).scores[0]
     for row in rows:
@@ -85,9 +85,9 @@ def test_a_large_library_is_solved_in_areas_and_an_edit_in_one(monkeypatch):
     monkeypatch.setattr(ridge, "LARGEST_AREA", 50)
     first = fit(SPACE, PLAYLISTS)
     areas = first.solved.areas
-    assert np.bincount(areas[in_any(PLAYLISTS, len(SPACE))]).max() <= 50
+    assert np.bincount(areas[in_any(PLAYLISTS.values(), len(SPACE))]).max() <= 50
     assert sorted_rightly(first) > 0.9
-    edited = [PLAYLISTS[0][1:], *PLAYLISTS[1:]]
+    edited = PLAYLISTS | {0: PLAYLISTS[0][1:]}
     second = ridge.solve(first.solved.kernel, edited, first.solved)
     assert set(areas[second.scores[0] != first.solved.scores[0]]) == {areas[PLAYLISTS[0][0]]}
 
@@ -118,10 +118,10 @@ def test_the_stackers_gradient_is_that_of_its_loss():
 @pytest.mark.parametrize(
     "edited",
     [
-        [np.append(PLAYLISTS[0][2:], UNSORTED[-1]), *PLAYLISTS[1:]],
-        PLAYLISTS[::-1],
-        PLAYLISTS[1:],
-        [UNSORTED[:3], *PLAYLISTS, NOTHING],
+        PLAYLISTS | {0: np.append(PLAYLISTS[0][2:], UNSORTED[-1])},
+        dict(reversed(PLAYLISTS.items())),
+        {key: PLAYLISTS[key] for key in (1, 2, 3)},
+        {9: UNSORTED[:3], **PLAYLISTS, 7: NOTHING},
     ],
     ids=["edited", "reordered", "removed", "added"],
 )
@@ -137,16 +137,16 @@ def test_an_edit_is_followed_roughly_and_then_exactly(fitted, edited):
 
 
 def test_the_rough_answer_already_knows_a_new_playlist():
-    playlists = [*PLAYLISTS[:3], PLAYLISTS[3][::8]]
-    rough = fit(SPACE, playlists, previous=fit(SPACE, playlists[:3]))
-    rows, chances = rough.shortlist(3, UNSORTED)
+    playlists = {9: PLAYLISTS[3][::8]} | LIBRARY.playlists(scenes=3)
+    rough = fit(SPACE, playlists, previous=fit(SPACE, LIBRARY.playlists(scenes=3)))
+    rows, chances = rough.shortlist(9, UNSORTED)
     assert not rough.exact
     assert (LIBRARY.scenes[rows[np.argsort(-chances)[:10]]] == 3).all()
 
 
-def test_playlists_are_followed_through_edits():
-    first, second, third = np.arange(30).reshape(3, 10)
-    assert list(edits.origins([first, second, third], [third, third, first[1:], NOTHING])) == [2, -1, 0, -1]
+def test_a_playlist_keeps_what_was_learned_for_it_wherever_it_stands(fitted):
+    backwards = fit(SPACE, dict(reversed(PLAYLISTS.items())), previous=fitted)
+    assert np.allclose(backwards.probabilities(EVERY)[:, ::-1], fitted.probabilities(EVERY), atol=1e-5)
 
 
 @pytest.mark.parametrize("method", ["default", "centroid"])
@@ -154,9 +154,7 @@ def test_a_dismissal_teaches_one_playlist_and_can_be_undone(method):
     own = UNSORTED[LIBRARY.scenes[UNSORTED] == 0]
     refused, mate = next(own[at : at + 2] for at in range(len(own)) if own[at] // 4 == own[at + 1] // 4)
     plain = METHODS[method].fit(SPACE, PLAYLISTS)
-    taught = METHODS[method].fit(
-        SPACE, PLAYLISTS, dismissed=[np.array([refused]), *[NOTHING] * 3], previous=plain
-    )
+    taught = METHODS[method].fit(SPACE, PLAYLISTS, dismissed={0: np.array([refused])}, previous=plain)
     before, after = plain.probabilities(EVERY), taught.probabilities(EVERY)
     loss = np.log(before[:, 0] / (1 - before[:, 0])) - np.log((after[:, 0] + 1e-9) / (1 - after[:, 0]))
     assert after[refused, 0] == 0
@@ -172,7 +170,7 @@ def test_next_to_nothing_gives_finite_answers(songs):
     space, every, last = SongSpace(only_tags(songs)), np.arange(len(songs)), None
     for playlists in ([], [NOTHING], [every], [every[:1], NOTHING, every], []):
         for _ in ("rough", "exact"):
-            last = fit(space, playlists, previous=last)
+            last = fit(space, dict(enumerate(playlists)), previous=last)
             chances = last.probabilities(every)
             assert chances.shape == (len(songs), len(playlists))
             assert ((chances >= 0) & (chances <= 1)).all()
@@ -201,7 +199,7 @@ def test_evaluation_sets_methods_beside_chance():
     space = SongSpace(replace(LIBRARY.collection, ivectors=LIBRARY.collection.ivectors[:, :0]))
     default, deaf, chance = evaluate(
         space,
-        [*PLAYLISTS, EVERY[:6]],
+        [*PLAYLISTS.values(), EVERY[:6]],
         methods=["default", "network-sound"],
         progress=lambda *step: steps.append(step),
     )
@@ -217,7 +215,9 @@ def test_evaluation_sets_methods_beside_chance():
 
 
 def test_evaluation_relaxes_its_rule_before_it_gives_up():
-    (chance,) = evaluate(SPACE, [members[:6] for members in PLAYLISTS], methods=[], progress=lambda *_: None)
+    (chance,) = evaluate(
+        SPACE, [members[:6] for members in PLAYLISTS.values()], methods=[], progress=lambda *_: None
+    )
     assert "at least 5 songs" in chance.note
     with pytest.raises(SidecutError, match="two playlists"):
-        evaluate(SPACE, PLAYLISTS[:1], progress=lambda *_: None)
+        evaluate(SPACE, [PLAYLISTS[0]], progress=lambda *_: None)

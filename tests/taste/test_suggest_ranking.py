@@ -18,9 +18,10 @@ PLAYLISTS = LIBRARY.playlists()
 
 def suggest(space, playlists, *, method="default", allowed=None, count=10):
     allowed = np.ones(len(space), bool) if allowed is None else allowed
-    return suggestions(
-        space, METHODS[method].fit(space, playlists), playlists, 0, allowed=allowed, count=count
+    fitted = METHODS[method].fit(
+        space, playlists if isinstance(playlists, dict) else dict(enumerate(playlists))
     )
+    return suggestions(space, fitted, 0, allowed=allowed, count=count)
 
 
 def test_suggestions_are_allowed_new_and_of_the_playlists_kind():
@@ -34,7 +35,7 @@ def test_suggestions_are_allowed_new_and_of_the_playlists_kind():
 
 def test_nothing_is_offered_from_nothing_or_for_nothing():
     assert suggest(SPACE, PLAYLISTS, allowed=np.zeros(len(SPACE), bool)) == []
-    assert suggest(SPACE, [PLAYLISTS[0][:0], *PLAYLISTS]) == []
+    assert suggest(SPACE, PLAYLISTS | {0: PLAYLISTS[0][:0]}) == []
 
 
 def test_no_second_copy_is_offered():
@@ -57,10 +58,10 @@ def test_one_artist_floods_only_a_playlist_that_is_like_that(members, most):
 def test_an_artist_who_fills_the_shortlist_does_not_shorten_the_list():
     collection = made_up(SHORTLIST + 200).collection
     songs = [Song(str(n), ("Bach" if n < SHORTLIST + 100 else f"pupil{n}",)) for n in range(SHORTLIST + 200)]
-    space, playlists = SongSpace(replace(collection, songs=songs)), [np.array([len(songs) - 1])]
+    space, playlists = SongSpace(replace(collection, songs=songs)), {0: np.array([len(songs) - 1])}
     falling = np.linspace(0.9, 0.1, len(songs), dtype=np.float32)[:, None]
     fitted = replace(METHODS["centroid"].fit(space, playlists), chances=falling)
-    picks = suggestions(space, fitted, playlists, 0, allowed=np.ones(len(songs), bool), count=10)
+    picks = suggestions(space, fitted, 0, allowed=np.ones(len(songs), bool), count=10)
     assert [pick.row for pick in picks] == [0, 1, 2, *range(SHORTLIST + 100, SHORTLIST + 107)]
 
 
@@ -107,12 +108,12 @@ def test_untagged_songs_have_reasons_too():
 @pytest.mark.parametrize("method", ["default", "centroid"])
 def test_a_misplaced_song_is_sent_home(method):
     stray = PLAYLISTS[2][0]
-    playlists = [np.append(PLAYLISTS[0], stray), PLAYLISTS[1], PLAYLISTS[2][1:], PLAYLISTS[3]]
-    (misfit,) = misfits(SPACE, METHODS[method].fit(SPACE, playlists), playlists)
-    assert (misfit.row, misfit.playlist, misfit.better) == (stray, 0, 2)
+    playlists = {7: np.append(PLAYLISTS[0], stray), 5: PLAYLISTS[1], 9: PLAYLISTS[2][1:], 2: PLAYLISTS[3]}
+    (misfit,) = misfits(SPACE, METHODS[method].fit(SPACE, playlists))
+    assert (misfit.row, misfit.playlist_id, misfit.better) == (stray, 7, 9)
     assert misfit.score < 0.1 < 0.7 < misfit.better_score
 
 
-@pytest.mark.parametrize("playlists", [[], [np.arange(0)], PLAYLISTS])
+@pytest.mark.parametrize("playlists", [{}, {0: np.arange(0)}, PLAYLISTS])
 def test_tidy_playlists_have_no_misfits(playlists):
-    assert misfits(SPACE, METHODS["default"].fit(SPACE, playlists), playlists) == []
+    assert misfits(SPACE, METHODS["default"].fit(SPACE, playlists)) == []

@@ -17,7 +17,7 @@ SAME_LENGTH_SECONDS = 4.0
 _SAME_MOVEMENT_SECONDS = 0.2
 
 
-def find_copies(songs: Sequence[Song]) -> Rows:
+def find_duplicates(songs: Sequence[Song]) -> Rows:
     """A number for each song, equal for copies: the same audio, or the same artist, title and length."""
     first, second = np.array([*_same_audio(songs), *_same_name(songs)], np.intp).reshape(-1, 2).T
     links = sparse.coo_array((np.ones(len(first), bool), (first, second)), (len(songs), len(songs)))

@@ -5,9 +5,9 @@ from numpy.typing import NDArray
 from scipy.sparse.csgraph import dijkstra
 
 from sidecut.taste import embedding
+from sidecut.taste.rows import sample
 from sidecut.taste.songs import Floats, Rows
 from sidecut.taste.space import SongSpace
-from sidecut.taste.suggest.method import sample
 
 _SEEDS = 40  # at most this many liked or disliked songs are compared with the library
 _AVERSION = 0.6
@@ -20,14 +20,16 @@ _WAYSIDE = 400  # songs that a path considers near its start, its middle, its en
 
 def mix(space: SongSpace, liked: Rows, *, disliked: Rows, allowed: NDArray[np.bool_], length: int) -> Rows:
     """The `liked` songs, then `allowed` ones that are like them and unlike the `disliked`, up to `length`."""
-    seeds = space.without_copies(liked)[:length]
+    seeds = space.without_duplicates(liked)[:length]
     if not len(seeds):
         return seeds
     scores = _closeness(space, seeds)
     if len(disliked):
         scores -= _AVERSION * _closeness(space, disliked)
     allowed = allowed & space.known
-    free = np.flatnonzero(allowed & ~np.isin(space.copies, space.copies[np.r_[liked, disliked].astype(int)]))
+    free = np.flatnonzero(
+        allowed & ~np.isin(space.duplicate_groups, space.duplicate_groups[np.r_[liked, disliked].astype(int)])
+    )
     return np.concatenate([seeds, varied(space, free, scores[free], count=length - len(seeds))])
 
 
@@ -45,7 +47,7 @@ def varied(space: SongSpace, rows: Rows, scores: Floats, *, count: int) -> Rows:
     Unlike the quotas on suggestions, this always fills the list, even from a library of one artist.
     """
     places = np.argsort(-scores, kind="stable")
-    places = places[space.first_copies(rows[places])][: max(_SHORTLIST, count)]
+    places = places[space.first_occurrences(rows[places])][: max(_SHORTLIST, count)]
     ranked, worth = rows[places], scores[places].astype(float)
     groups = [bag.firsts[ranked] for bag in (space.artists, space.albums)]
     cost = _REPEAT * (np.ptp(scores) if len(scores) else 0) + 1e-6
@@ -91,9 +93,9 @@ def path(space: SongSpace, start: int, end: int, *, allowed: NDArray[np.bool_], 
 def _wayside(space: SongSpace, start: int, end: int, allowed: NDArray[np.bool_], count: int) -> Rows:
     """`start`, `end`, and the songs that a path between them might pass."""
     points = embedding.points(space)
-    free = np.flatnonzero(allowed & ~np.isin(space.copies, space.copies[[start, end]]))
+    free = np.flatnonzero(allowed & ~np.isin(space.duplicate_groups, space.duplicate_groups[[start, end]]))
     free = np.random.default_rng(0).permutation(free)
     to_start, to_end = (points @ points[[start, end]].T)[free].T
     nearest = [np.argsort(-near)[:count] for near in (to_start, np.minimum(to_start, to_end), to_end)]
-    between = space.without_copies(np.r_[free[np.concatenate(nearest)], free[: 2 * count]])
+    between = space.without_duplicates(np.r_[free[np.concatenate(nearest)], free[: 2 * count]])
     return np.concatenate([[start, end], between])

@@ -51,7 +51,7 @@ class _Costs:
 
     @classmethod
     def of(cls, space: SongSpace, rows: Rows) -> Self:
-        artists, copies = space.artists.matrix[rows], space.copies[rows]
+        artists, copies = space.artists.matrix[rows], space.duplicate_groups[rows]
         again = (views.dense(artists @ artists.T) > 0) | (copies[:, None] == copies)
         steps = _changes(space, rows) / 2 + _ECHOES[0] * again
         return cls(np.pad(steps, (0, 1)), np.pad(again, (0, 1)))

@@ -27,7 +27,7 @@ class Proposal:
 def propose(space: SongSpace, *, allowed: NDArray[np.bool_], count: int) -> list[Proposal]:
     """Up to `count` playlists of `allowed` songs, best first. No song is in two of them."""
     points = embedding.points(space)
-    rows = space.without_copies(np.flatnonzero(allowed & points.any(axis=1)))
+    rows = space.without_duplicates(np.flatnonzero(allowed & points.any(axis=1)))
     if len(rows) < SHORTEST or count < 1:
         return []
     sample = np.random.default_rng(0).permutation(rows)[:_SAMPLE]

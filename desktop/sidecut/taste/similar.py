@@ -12,6 +12,6 @@ def nearest(space: SongSpace, row: int, *, allowed: NDArray[np.bool_], count: in
     by_ear = space.analysed[row]
     scores = (space.sound_similarity if by_ear else space.similarity)(np.array([row]))[0]
     comparable = space.analysed if by_ear else scores > 0
-    others = np.flatnonzero(allowed & comparable & (space.copies != space.copies[row]))
-    found = space.without_copies(others[np.argsort(-scores[others], kind="stable")])[:count]
+    others = np.flatnonzero(allowed & comparable & (space.duplicate_groups != space.duplicate_groups[row]))
+    found = space.without_duplicates(others[np.argsort(-scores[others], kind="stable")])[:count]
     return found, scores[found]

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
 Rows = NDArray[np.intp]
+Mask = NDArray[np.bool_]
 
 #: The columns of `Collection.descriptors`. Loudness is in dB, rolloff and brightness in Hz, tempo in
 #: beats a minute; keys 0 to 11 are C to B major, and 12 to 23 are C to B minor.

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from sidecut import names
 from sidecut.taste import spelling, views
-from sidecut.taste.duplicates import find_copies
+from sidecut.taste.duplicates import find_duplicates
 from sidecut.taste.songs import Collection, Floats, Rows, Song
 from sidecut.taste.views import Bag, Matrix
 
@@ -140,16 +140,16 @@ class SongSpace:
         return views.centred(views.leading(self.collection.word_vectors, 48))
 
     @cached_property
-    def copies(self) -> Rows:
+    def duplicate_groups(self) -> Rows:
         """Equal numbers, each below `len(self)`, for copies of one song."""
-        return find_copies(self.collection.songs)
+        return find_duplicates(self.collection.songs)
 
-    def first_copies(self, rows: Rows) -> Rows:
+    def first_occurrences(self, rows: Rows) -> Rows:
         """The places in `rows` of the first copy of each song, in order."""
-        return np.sort(np.unique(self.copies[rows], return_index=True)[1])
+        return np.sort(np.unique(self.duplicate_groups[rows], return_index=True)[1])
 
-    def without_copies(self, rows: Rows) -> Rows:
-        return rows[self.first_copies(rows)]
+    def without_duplicates(self, rows: Rows) -> Rows:
+        return rows[self.first_occurrences(rows)]
 
     def similarity(self, rows: Rows, columns: Rows | None = None) -> Floats:
         """How alike songs are by sound and tags, of shape (rows, columns): 1 for the same, 0 for unrelated.

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sidecut.taste import embedding, views
+from sidecut.taste.rows import membership, sample
 from sidecut.taste.songs import Floats, Rows
 from sidecut.taste.space import SongSpace
-from sidecut.taste.suggest.method import membership, sample
 from sidecut.taste.views import Matrix
 
 #: From indices into the list, to how alike every song of the list is to each of those: (songs, indices).

@@ -58,7 +58,7 @@ class Splitter:
         names, explanation = self._words(self.rows[sides == 0], self.rows[sides == 1])
         return Split(positions, cut, sides, doubtful, names, explanation, self.axis.real)
 
-    def facing(self, first_side: Rows) -> "Splitter":
+    def oriented(self, first_side: Rows) -> "Splitter":
         """This split or its mirror image: the one that has most of the songs at these indices on side 0."""
         place = self.axis.place
         if np.sign(place({})[first_side]).sum() <= 0:

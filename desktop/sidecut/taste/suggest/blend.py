@@ -6,7 +6,6 @@ what, and its answer is a probability. `homes` then lowers it for songs unlike a
 and dismissals for songs like those that were turned down.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -14,11 +13,12 @@ import numpy as np
 from scipy.special import expit, logit
 
 from sidecut.taste import views
+from sidecut.taste.rows import in_any, membership, sample
 from sidecut.taste.songs import DESCRIPTORS, Floats, Rows
 from sidecut.taste.space import SongSpace
 from sidecut.taste.suggest import edits, ridge, stacker
 from sidecut.taste.suggest.kernel import kernel_of
-from sidecut.taste.suggest.method import Fitted, highest, in_any, membership, sample, without_dismissed
+from sidecut.taste.suggest.method import NO_DISMISSALS, Fitted, Playlists, highest, without_dismissed
 from sidecut.taste.suggest.pu_prior import chance_of_home
 from sidecut.taste.suggest.ridge import Ridge
 from sidecut.taste.suggest.stacker import Stacker
@@ -41,12 +41,15 @@ class Blend:
     space: SongSpace
     solved: Ridge  # the last exact scores
     current: Ridge  # the same, or nudged after an edit
-    places: Rows  # where each current playlist is in `solved` and `model`, or `edits.NEW`
     census: Census
     model: Stacker
     homes: Floats
-    dismissed: Sequence[Rows]
+    dismissed: Playlists
     senses = frozenset({"term", "artist", "year", *DESCRIPTORS})
+
+    @property
+    def playlists(self) -> Playlists:
+        return self.current.playlists
 
     @property
     def exact(self) -> bool:
@@ -59,34 +62,40 @@ class Blend:
             for start in range(0, len(rows), step):
                 chunk = slice(start, start + step)
                 found[chunk] = self._chances(self._evidence, rows[chunk], slice(None))
-        return without_dismissed(self, found, rows, self.dismissed)
+        return without_dismissed(self, found, rows, self.playlists, self.dismissed)
 
-    def shortlist(self, index: int, candidates: Rows) -> tuple[Rows, Floats]:
-        company = _company(self.current, index)
-        rows = np.sort(candidates[highest((self.current.scores[index] * company)[candidates])])
+    def shortlist(self, playlist_id: int, candidates: Rows) -> tuple[Rows, Floats]:
+        company = _company(self.current, playlist_id)
+        rows = np.sort(candidates[highest((self.current.scores[playlist_id] * company)[candidates])])
+        index = list(self.playlists).index(playlist_id)
         column = slice(index, index + 1)
-        evidence = StackerFeatures(self.space, self.current.playlists[column], self.census)
+        evidence = StackerFeatures(self.space, [self.playlists[playlist_id]], self.census)
         stacked = logit(np.clip(self._chances(evidence, rows, column)[:, 0], 1e-7, 1 - 1e-6))
-        plain = logit(np.clip(self.current.scores[index][rows], 1e-4, 0.97))
-        size = len(self.current.playlists[index])
+        plain = logit(np.clip(self.current.scores[playlist_id][rows], 1e-4, 0.97))
+        size = len(self.current.playlists[playlist_id])
         trust = size / (size + _SONGS_TO_TRUST)
         chances = views.dense(expit(trust * stacked + (1 - trust) * plain + np.log(company[rows])))
-        return rows, without_dismissed(self, chances[:, None], rows, self.dismissed[column])[:, 0]
+        return rows, without_dismissed(self, chances[:, None], rows, [playlist_id], self.dismissed)[:, 0]
 
     def likeness(self, rows: Rows, columns: Rows) -> Floats:
         return self.current.kernel.likeness(rows, columns)
 
     @cached_property
     def _evidence(self) -> StackerFeatures:
-        return StackerFeatures(self.space, self.current.playlists, self.census)
+        return StackerFeatures(self.space, list(self.playlists.values()), self.census)
 
     def _chances(self, evidence: StackerFeatures, rows: Rows, columns: slice) -> Floats:
         rivals = self.current.of(rows)
         scores = rivals[:, columns]
-        correction = self.model.correction(evidence.features(rows, scores, rivals), self.places[columns])
+        ids, trained = (
+            list(self.playlists)[columns],
+            {key: at for at, key in enumerate(self.solved.playlists)},
+        )
+        places = np.array([trained.get(key, len(trained)) for key in ids], np.intp)
+        correction = self.model.correction(evidence.features(rows, scores, rivals), places)
         chances: Floats = expit(_guess(scores) + correction)
         chances *= np.where(self.census.is_sorted[rows], 1, self.homes[rows])[:, None]
-        chances[:, [not len(members) for members in self.current.playlists[columns]]] = 0
+        chances[:, [not len(self.playlists[key]) for key in ids]] = 0
         return chances
 
 
@@ -96,37 +105,35 @@ class Default:
     def fit(
         self,
         space: SongSpace,
-        playlists: Sequence[Rows],
+        playlists: Playlists,
         *,
-        dismissed: Sequence[Rows] = (),
+        dismissed: Playlists = NO_DISMISSALS,
         previous: Fitted | None = None,
     ) -> Blend:
-        playlists = [np.sort(np.asarray(members, np.intp)) for members in playlists]
-        dismissed = list(dismissed)
+        playlists = {key: np.sort(np.asarray(members, np.intp)) for key, members in playlists.items()}
+        dismissed = dict(dismissed)
         last = previous if isinstance(previous, Blend) and previous.space is space else None
-        unchanged = last is not None and edits.same_lists(last.current.playlists, playlists)
-        if last and unchanged and (last.exact or not edits.same_lists(last.dismissed, dismissed)):
+        unchanged = last is not None and edits.unchanged(last.current.playlists, playlists)
+        if last and unchanged and (last.exact or not edits.unchanged(last.dismissed, dismissed)):
             return replace(last, dismissed=dismissed)
-        census = take_census(space, in_any(playlists, len(space)))
-        if last and not unchanged:
-            places = edits.origins(last.solved.playlists, playlists)
-            if nudged := ridge.nudge(last.solved, playlists, places):
-                return replace(last, current=nudged, places=places, census=census, dismissed=dismissed)
+        census = take_census(space, in_any(playlists.values(), len(space)))
+        if last and not unchanged and (nudged := ridge.nudge(last.solved, playlists)):
+            return replace(last, current=nudged, census=census, dismissed=dismissed)
         solved = ridge.solve(kernel_of(space), playlists, last.solved if last else None)
         homes = chance_of_home(space, census.is_sorted)
-        # One playlist more, which has no examples, is what `edits.NEW` finds.
+        # One spare row of weights, which no example trains, serves playlists that are made later.
         model = stacker.train(_examples(space, solved, census), playlists=len(playlists) + 1)
-        return Blend(space, solved, solved, np.arange(len(playlists)), census, model, homes, dismissed)
+        return Blend(space, solved, solved, census, model, homes, dismissed)
 
 
-def _company(scored: Ridge, index: int) -> Floats:
+def _company(scored: Ridge, playlist_id: int) -> Floats:
     """What the playlists that each song is in already say for one more: a factor on the odds, 1 if in none.
 
     It is how many songs those playlists share with this one, against how many their content predicts.
     """
-    members = membership(scored.playlists, len(scored.areas))
-    shared = members @ views.dense(in_any([scored.playlists[index]], len(scored.areas)))
-    expected = members @ np.clip(scored.scores[index], 0, 1)
+    members = membership(scored.playlists.values(), len(scored.areas))
+    shared = members @ views.dense(in_any([scored.playlists[playlist_id]], len(scored.areas)))
+    expected = members @ np.clip(scored.scores[playlist_id], 0, 1)
     lifts = np.log((shared + _PRIOR_OVERLAP) / (expected + _PRIOR_OVERLAP))
     return views.dense(np.exp(np.clip(lifts @ members, -10, 10)))
 
@@ -138,7 +145,7 @@ def _guess(scores: Floats) -> Floats:
 
 
 def _examples(space: SongSpace, solved: Ridge, census: Census) -> stacker.Examples:
-    playlists = solved.playlists
+    playlists = list(solved.playlists.values())
     rows = np.union1d(np.flatnonzero(census.is_sorted), ridge.background(len(space)))
     rows = sample(rows, _TRAINING_PAIRS // max(len(playlists), 1))
     scores = solved.of(rows)

@@ -7,10 +7,10 @@ import numpy as np
 
 from sidecut.errors import SidecutError
 from sidecut.taste import views
-from sidecut.taste.songs import Floats, Rows
+from sidecut.taste.rows import in_any, membership, sample
+from sidecut.taste.songs import Floats, Mask, Rows
 from sidecut.taste.space import SongSpace
 from sidecut.taste.suggest import METHODS
-from sidecut.taste.suggest.method import Mask, in_any, membership, sample
 
 FOLDS = 5
 CHANCE = "chance"
@@ -111,7 +111,7 @@ def _trial(space: SongSpace, playlists: Sequence[Rows]) -> tuple[SongSpace, Floa
 def _answer(name: str, space: SongSpace, labels: Floats, hidden: Mask) -> Floats:
     if name == CHANCE:
         return np.full_like(labels, labels[~hidden].mean())
-    playlists = [np.flatnonzero(column * ~hidden) for column in labels.T]
+    playlists = {index: np.flatnonzero(column * ~hidden) for index, column in enumerate(labels.T)}
     return METHODS[name].fit(space, playlists).probabilities(np.arange(len(space)))
 
 

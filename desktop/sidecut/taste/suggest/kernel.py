@@ -6,9 +6,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from sidecut.taste import views
+from sidecut.taste.rows import sample
 from sidecut.taste.songs import Floats, Rows
 from sidecut.taste.space import SongSpace
-from sidecut.taste.suggest.method import sample
 from sidecut.taste.views import Matrix
 
 #: Each view's variance, where a label's noise has 1. Rounded from a fit of the leave-one-out error on five

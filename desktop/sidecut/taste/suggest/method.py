@@ -1,17 +1,18 @@
 """What every way of suggesting songs offers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping
+from types import MappingProxyType
 from typing import Protocol
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy import sparse
 
+from sidecut.taste.rows import sample
 from sidecut.taste.songs import Floats, Rows
 from sidecut.taste.space import SongSpace
-from sidecut.taste.views import Matrix
 
-Mask = NDArray[np.bool_]
+#: The rows of some songs for each playlist, by the playlist's id.
+Playlists = Mapping[int, Rows]
+NO_DISMISSALS: Playlists = MappingProxyType({})
 
 #: How many of a playlist's best candidates are ranked. The variety rules choose among these.
 SHORTLIST = 1000
@@ -23,7 +24,11 @@ _NEGLIGIBLE = 0.005
 
 
 class Fitted(Protocol):
-    """What a method has learned about some playlists, which it knows by index. It never changes."""
+    """What a method has learned about some playlists. It never changes."""
+
+    @property
+    def playlists(self) -> Playlists:
+        """What it was fitted on, each in ascending rows. Their order is that of the columns of results."""
 
     @property
     def exact(self) -> bool:
@@ -36,7 +41,7 @@ class Fitted(Protocol):
     def probabilities(self, rows: Rows) -> Floats:
         """The chance that each song belongs in each playlist, of shape (rows, playlists)."""
 
-    def shortlist(self, index: int, candidates: Rows) -> tuple[Rows, Floats]:
+    def shortlist(self, playlist_id: int, candidates: Rows) -> tuple[Rows, Floats]:
         """The most promising of `candidates` for one playlist, in any order, with their probabilities.
 
         These are of being added, so they may allow for the playlists that a song is in already.
@@ -54,29 +59,15 @@ class Method(Protocol):
     def fit(
         self,
         space: SongSpace,
-        playlists: Sequence[Rows],
+        playlists: Playlists,
         *,
-        dismissed: Sequence[Rows] = (),
+        dismissed: Playlists = NO_DISMISSALS,
         previous: Fitted | None = None,
     ) -> Fitted:
-        """Learn `playlists`. `dismissed` is empty, or holds the songs turned down for each playlist.
+        """Learn `playlists`. `dismissed` holds the songs turned down for any of them.
 
         `previous` is the last fit, which makes this one quick if it was on the same space.
         """
-
-
-def membership(playlists: Sequence[Rows], songs: int) -> Matrix:
-    """A sparse matrix of shape (playlists, songs) with 1 for each member."""
-    ends = np.cumsum([0, *map(len, playlists)], dtype=np.int32)
-    members = np.concatenate([np.zeros(0, np.int32), *playlists]).astype(np.int32)
-    return sparse.csr_array((np.ones(len(members), np.float32), members, ends), (len(playlists), songs))
-
-
-def in_any(playlists: Sequence[Rows], songs: int) -> Mask:
-    found = np.zeros(songs, bool)
-    for members in playlists:
-        found[members] = True
-    return found
 
 
 def highest(scores: Floats) -> Rows:
@@ -86,18 +77,12 @@ def highest(scores: Floats) -> Rows:
     return np.argpartition(-scores, SHORTLIST)[:SHORTLIST]
 
 
-def sample(rows: Rows, count: int) -> Rows:
-    """At most `count` of `rows`, in order: a random sample that is the same every time."""
-    return (
-        rows if len(rows) <= count else np.sort(np.random.default_rng(0).choice(rows, count, replace=False))
-    )
-
-
-def without_dismissed(fitted: Fitted, chances: Floats, rows: Rows, dismissed: Sequence[Rows]) -> Floats:
-    """Lower `chances` (rows, playlists) in place: to 0 for dismissed songs, and somewhat for their like."""
-    for column, refused in enumerate(dismissed):
-        if len(refused):
-            chance = chances[:, column]
+def without_dismissed(
+    fitted: Fitted, chances: Floats, rows: Rows, ids: Iterable[int], dismissed: Playlists
+) -> Floats:
+    """Lower `chances` (rows, ids) in place: to 0 for dismissed songs, and somewhat for their like."""
+    for chance, playlist_id in zip(chances.T, ids, strict=True):
+        if len(refused := dismissed.get(playlist_id, rows[:0])):
             best = np.flatnonzero(chance > _NEGLIGIBLE)
             likeness = np.maximum(fitted.likeness(rows[best], sample(refused, _DISMISSALS_LEARNED)), 0)
             doubt = _DISMISSAL * np.linalg.norm(likeness**3, axis=1)

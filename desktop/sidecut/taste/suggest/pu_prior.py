@@ -14,10 +14,10 @@ from scipy.optimize import isotonic_regression
 from scipy.special import logit
 
 from sidecut.taste import views
-from sidecut.taste.songs import Floats
+from sidecut.taste.rows import sample
+from sidecut.taste.songs import Floats, Mask
 from sidecut.taste.space import SongSpace
 from sidecut.taste.suggest.kernel import kernel_of
-from sidecut.taste.suggest.method import Mask, sample
 
 #: Sorted songs are not a fair sample of those with a home, so being unlike them is never proof.
 _LEAST = 0.35

@@ -1,15 +1,15 @@
 """From probabilities to what the user sees: songs to add, and songs that seem out of place."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from sidecut.taste.songs import Floats, Rows
+from sidecut.taste.rows import in_any, membership
+from sidecut.taste.songs import Floats, Mask, Rows
 from sidecut.taste.space import SongSpace
 from sidecut.taste.suggest.blend import Blend, Default
-from sidecut.taste.suggest.method import SHORTLIST, Fitted, Mask, in_any, membership
+from sidecut.taste.suggest.method import SHORTLIST, Fitted
 from sidecut.taste.suggest.reasons import reasons
 
 #: Of any ten suggestions or more from the top, one artist or album may have this share, or else twice the
@@ -27,7 +27,7 @@ _BETTER_HOME = 0.3
 
 
 @dataclass(frozen=True, slots=True)
-class Pick:
+class Suggestion:
     row: int
     score: float
     why: str
@@ -36,27 +36,27 @@ class Pick:
 @dataclass(frozen=True, slots=True)
 class Misfit:
     row: int
-    playlist: int
+    playlist_id: int
     score: float
-    better: int | None  # a playlist that the song is not in and would suit
+    better: int | None  # the id of a playlist that the song is not in and would suit
     better_score: float  # 0 without one
 
 
 def suggestions(
-    space: SongSpace, fitted: Fitted, playlists: Sequence[Rows], index: int, *, allowed: Mask, count: int
-) -> list[Pick]:
+    space: SongSpace, fitted: Fitted, playlist_id: int, *, allowed: Mask, count: int
+) -> list[Suggestion]:
     """Up to `count` of the `allowed` songs for one playlist, best first as far as variety lets them be."""
-    members = playlists[index]
+    members = fitted.playlists[playlist_id]
     if not len(members):
         return []
-    is_there = in_any([space.copies[members]], len(space))[space.copies]
+    is_there = in_any([space.duplicate_groups[members]], len(space))[space.duplicate_groups]
     candidates = np.flatnonzero(allowed & ~is_there & (space.known | ~space.known[members].any()))
     rows, scores = candidates[:0], np.zeros(0, np.float32)
     while True:
-        more, their_scores = fitted.shortlist(index, candidates)
+        more, their_scores = fitted.shortlist(playlist_id, candidates)
         rows, scores = np.append(rows, more), np.append(scores, their_scores)
         order = np.lexsort((rows, -scores))[: np.count_nonzero(scores)]
-        order = order[space.first_copies(rows[order])]
+        order = order[space.first_occurrences(rows[order])]
         chosen = order[_varied(space, members, rows[order], count)]
         if len(chosen) >= count or len(more) < SHORTLIST:
             break
@@ -65,7 +65,7 @@ def suggestions(
         enough = np.isin(space.artists.firsts[candidates], artists[(songs >= count) & (artists >= 0)])
         candidates = np.setdiff1d(candidates[~enough], more, assume_unique=True)
     whys = reasons(space, fitted, members, rows[chosen])
-    return [Pick(int(rows[at]), float(scores[at]), why) for at, why in zip(chosen, whys, strict=True)]
+    return [Suggestion(int(rows[at]), float(scores[at]), why) for at, why in zip(chosen, whys, strict=True)]
 
 
 def _varied(space: SongSpace, members: Rows, ranked: Rows, count: int) -> list[int]:
@@ -95,12 +95,13 @@ def _varied(space: SongSpace, members: Rows, ranked: Rows, count: int) -> list[i
     return chosen[:count]
 
 
-def misfits(space: SongSpace, fitted: Fitted, playlists: Sequence[Rows]) -> list[Misfit]:
+def misfits(space: SongSpace, fitted: Fitted) -> list[Misfit]:
     """Songs that the rest of their playlist does not account for, the plainest cases first.
 
     The default method always judges, since only it scores a member as if the song were not there.
     """
-    judge = fitted if isinstance(fitted, Blend) else Default().fit(space, playlists)
+    judge = fitted if isinstance(fitted, Blend) else Default().fit(space, fitted.playlists)
+    ids, playlists = list(fitted.playlists), fitted.playlists.values()
     rows = np.flatnonzero(in_any(playlists, len(space)))
     chances = judge.probabilities(rows)
     elsewhere: Floats = np.where(membership(playlists, len(space))[:, rows].toarray().T, 0, chances)
@@ -113,6 +114,6 @@ def misfits(space: SongSpace, fitted: Fitted, playlists: Sequence[Rows]) -> list
         for place in places[own < _MISFIT * median]:
             better = int(elsewhere[place].argmax())
             score = float(elsewhere[place, better])
-            home = (better, score) if score >= _BETTER_HOME else (None, 0.0)
-            found.append(Misfit(int(rows[place]), index, float(chances[place, index]), *home))
+            home = (ids[better], score) if score >= _BETTER_HOME else (None, 0.0)
+            found.append(Misfit(int(rows[place]), ids[index], float(chances[place, index]), *home))
     return sorted(found, key=lambda misfit: (misfit.score * (1 - misfit.better_score), misfit.row))

@@ -3,9 +3,10 @@
 import numpy as np
 
 from sidecut.taste.naming import Trait, traits
+from sidecut.taste.rows import sample
 from sidecut.taste.songs import DESCRIPTORS, Rows
 from sidecut.taste.space import SongSpace
-from sidecut.taste.suggest.method import Fitted, sample
+from sidecut.taste.suggest.method import Fitted
 
 _MEMBERS_COMPARED = 400
 _LIBRARY_COMPARED = 300

@@ -4,17 +4,18 @@ Solving for n songs costs n³, so a large library is cut into areas of like song
 An edit then costs one area. Nothing is kept but the scores.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.linalg import lapack
 
 from sidecut.taste import views
-from sidecut.taste.songs import Floats, Rows
+from sidecut.taste.rows import in_any, membership, sample
+from sidecut.taste.songs import Floats, Mask, Rows
 from sidecut.taste.suggest import edits
 from sidecut.taste.suggest.kernel import Kernel
-from sidecut.taste.suggest.method import Mask, in_any, membership, sample
+from sidecut.taste.suggest.method import Playlists
 
 #: Bounds on the songs that an area learns from: by the cost of solving it, and by the number of kernel
 #: values that scoring the whole library takes.
@@ -34,12 +35,12 @@ _QUICK_SONGS = 200
 class Ridge:
     kernel: Kernel
     areas: Rows  # each song's area
-    playlists: Sequence[Rows]
-    scores: Sequence[Floats]  # for each playlist, every song's score: about its chance of being a member
+    playlists: Playlists
+    scores: Mapping[int, Floats]  # for each playlist, every song's score: about its chance of being a member
 
     def of(self, rows: Rows) -> Floats:
         """The scores of some songs, of shape (rows, playlists)."""
-        columns = np.array([column[rows] for column in self.scores], np.float32)
+        columns = np.array([column[rows] for column in self.scores.values()], np.float32)
         return np.ascontiguousarray(columns.reshape(len(self.scores), len(rows)).T)
 
 
@@ -48,16 +49,18 @@ def background(songs: int) -> Rows:
     return sample(np.arange(songs), _BACKGROUND_SONGS)
 
 
-def solve(kernel: Kernel, playlists: Sequence[Rows], previous: Ridge | None = None) -> Ridge:
+def solve(kernel: Kernel, playlists: Playlists, previous: Ridge | None = None) -> Ridge:
     """Score every song for every playlist, solving only the areas that changed since `previous`."""
     songs = len(kernel.traits)
-    is_sorted = in_any(playlists, songs)
+    is_sorted = in_any(playlists.values(), songs)
     limit = min(LARGEST_AREA, KERNEL_VALUES // max(songs, 1))
     if previous and np.bincount(previous.areas[is_sorted]).max(initial=0) <= 1.25 * limit:
-        areas, places = previous.areas, edits.origins(previous.playlists, playlists)
-        scores = np.array(_inherited(previous, places), np.float32).reshape(len(playlists), songs)
-        dropped = [members for place, members in enumerate(previous.playlists) if place not in places]
-        changed = [*edits.changes(previous.playlists, playlists, places).values(), *dropped]
+        areas = previous.areas
+        scores = np.array([*_inherited(previous, playlists).values()], np.float32).reshape(
+            len(playlists), songs
+        )
+        dropped = [members for key, members in previous.playlists.items() if key not in playlists]
+        changed = [*edits.changes(previous.playlists, playlists).values(), *dropped]
         stale = np.unique(areas[in_any(changed, songs)])
     else:
         areas = _divide(kernel, is_sorted, limit)
@@ -65,35 +68,32 @@ def solve(kernel: Kernel, playlists: Sequence[Rows], previous: Ridge | None = No
         stale = np.unique(areas)
     weights = is_sorted.astype(np.float32)
     weights[background(songs)] = np.maximum(weights[background(songs)], BACKGROUND_WEIGHT)
-    labels = membership(playlists, songs).T.tocsr()
+    labels = membership(playlists.values(), songs).T.tocsr()
     for area in stale:
         rows = np.flatnonzero(areas == area)
         scores[:, rows] = _solve_area(kernel, rows, views.dense(labels[rows]), weights[rows]).T
-    return Ridge(kernel, areas, playlists, list(scores))
+    return Ridge(kernel, areas, playlists, dict(zip(playlists, scores, strict=True)))
 
 
-def nudge(solved: Ridge, playlists: Sequence[Rows], places: Rows) -> Ridge | None:
-    """Follow an edit roughly, by one block Gauss-Seidel step on the changed songs. None if it is too large.
-
-    `places` are the playlists' `edits.origins` in `solved`.
-    """
-    changes = edits.changes(solved.playlists, playlists, places)
+def nudge(solved: Ridge, playlists: Playlists) -> Ridge | None:
+    """Follow an edit roughly, by one block Gauss-Seidel step on the changed songs. None if it is large."""
+    changes = edits.changes(solved.playlists, playlists)
     if len(changes) > _QUICK_PLAYLISTS:
         return None
-    kernel, scores = solved.kernel, _inherited(solved, places)
-    for index, changed in changes.items():
+    kernel, scores = solved.kernel, _inherited(solved, playlists)
+    for playlist_id, changed in changes.items():
         rows = sample(changed, _QUICK_SONGS)
-        shifts = np.where(np.isin(rows, playlists[index]), 1, -1)
+        shifts = np.where(np.isin(rows, playlists[playlist_id]), 1, -1)
         step = np.linalg.solve(kernel.between(rows, rows) + np.eye(len(rows)), shifts).astype(np.float32)
         moves = kernel.combined(rows, step)
         moves[changed] = 0  # a song is no evidence for itself
-        scores[index] = scores[index] + moves
+        scores[playlist_id] = scores[playlist_id] + moves
     return replace(solved, playlists=playlists, scores=scores)
 
 
-def _inherited(solved: Ridge, places: Rows) -> list[Floats]:
+def _inherited(solved: Ridge, playlists: Playlists) -> dict[int, Floats]:
     nothing = np.zeros(len(solved.areas), np.float32)
-    return [nothing if place == edits.NEW else solved.scores[place] for place in places]
+    return {playlist_id: solved.scores.get(playlist_id, nothing) for playlist_id in playlists}
 
 
 def _divide(kernel: Kernel, is_sorted: Mask, limit: int) -> Rows:

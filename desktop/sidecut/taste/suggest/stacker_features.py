@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from sidecut.taste import views
-from sidecut.taste.songs import Floats, Rows
+from sidecut.taste.rows import membership
+from sidecut.taste.songs import Floats, Mask, Rows
 from sidecut.taste.space import SongSpace
-from sidecut.taste.suggest.method import Mask, membership
 from sidecut.taste.views import Matrix
 
 #: A playlist's share among like songs starts from its share of all, with the weight of this many songs.

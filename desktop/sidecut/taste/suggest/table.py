@@ -1,16 +1,17 @@
 """Methods that see each song as one vector, and work out every probability when they are fitted."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from sidecut.errors import SidecutError
 from sidecut.taste import views
+from sidecut.taste.rows import in_any, membership
 from sidecut.taste.songs import Floats, Rows
 from sidecut.taste.space import SongSpace
-from sidecut.taste.suggest.edits import same_lists
-from sidecut.taste.suggest.method import Fitted, highest, in_any, membership, without_dismissed
+from sidecut.taste.suggest.edits import changes, unchanged
+from sidecut.taste.suggest.method import NO_DISMISSALS, Fitted, Playlists, highest, without_dismissed
 
 #: From the vectors and labels of the sorted songs, and the vectors of all, to the probabilities of all.
 Learner = Callable[[Floats, Floats, Floats], Floats]
@@ -21,9 +22,9 @@ class Table:
     method: "VectorMethod"
     space: SongSpace
     vectors: Floats
-    playlists: Sequence[Rows]
+    playlists: Playlists
     chances: Floats  # a playlist's own members were learned from, so theirs flatter the model
-    dismissed: Sequence[Rows]
+    dismissed: Playlists
     exact: bool
 
     @property
@@ -31,13 +32,16 @@ class Table:
         return frozenset({"term"} if self.method.words else ())
 
     def probabilities(self, rows: Rows) -> Floats:
-        return without_dismissed(self, self.chances[rows], rows, self.dismissed)
+        return without_dismissed(self, self.chances[rows], rows, self.playlists, self.dismissed)
 
-    def shortlist(self, index: int, candidates: Rows) -> tuple[Rows, Floats]:
+    def shortlist(self, playlist_id: int, candidates: Rows) -> tuple[Rows, Floats]:
+        index = list(self.playlists).index(playlist_id)
         candidates = candidates[self.chances[candidates, index] > 0]
         rows = candidates[highest(self.chances[candidates, index])]
         column = slice(index, index + 1)
-        return rows, without_dismissed(self, self.chances[rows, column], rows, self.dismissed[column])[:, 0]
+        return rows, without_dismissed(self, self.chances[rows, column], rows, [playlist_id], self.dismissed)[
+            :, 0
+        ]
 
     def likeness(self, rows: Rows, columns: Rows) -> Floats:
         return self.vectors[rows] @ self.vectors[columns].T
@@ -53,24 +57,24 @@ class VectorMethod:
     def fit(
         self,
         space: SongSpace,
-        playlists: Sequence[Rows],
+        playlists: Playlists,
         *,
-        dismissed: Sequence[Rows] = (),
+        dismissed: Playlists = NO_DISMISSALS,
         previous: Fitted | None = None,
     ) -> Table:
-        playlists, dismissed = [np.sort(members) for members in playlists], list(dismissed)
+        playlists, dismissed = {key: np.sort(members) for key, members in playlists.items()}, dict(dismissed)
         if isinstance(previous, Table) and previous.method is self and previous.space is space:
-            unchanged = same_lists(previous.playlists, playlists)
-            if unchanged and previous.exact:
+            same = unchanged(previous.playlists, playlists)
+            if same and previous.exact:
                 return replace(previous, dismissed=dismissed)
-            if not unchanged and _lightly_edited(previous.playlists, playlists):
+            if not same and _lightly_edited(previous.playlists, playlists):
                 return replace(previous, playlists=playlists, dismissed=dismissed, exact=False)
         vectors = self._vectors(space)
         known = vectors.any(axis=1)
-        taught = np.flatnonzero(in_any(playlists, len(space)) & known)
+        taught = np.flatnonzero(in_any(playlists.values(), len(space)) & known)
         chances = np.zeros((len(space), len(playlists)), np.float32)
         if len(taught):
-            labels = views.dense(membership(playlists, len(space)).T.tocsr()[taught])
+            labels = views.dense(membership(playlists.values(), len(space)).T.tocsr()[taught])
             chances[known] = self.learn(vectors[taught], labels, vectors[known]) * labels.any(axis=0)
         return Table(self, space, vectors, playlists, chances, dismissed, exact=True)
 
@@ -85,9 +89,8 @@ class VectorMethod:
         return views.dense(views.unit_rows(np.hstack([views.centred(part) for part in parts])))
 
 
-def _lightly_edited(before: Sequence[Rows], after: Sequence[Rows]) -> bool:
+def _lightly_edited(before: Playlists, after: Playlists) -> bool:
     """Whether each playlist is still in its place and mostly the same, so the old answer will do for now."""
-    return len(before) == len(after) and all(
-        2 * len(np.setxor1d(old, new, assume_unique=True)) <= len(old)
-        for old, new in zip(before, after, strict=True)
+    return list(before) == list(after) and all(
+        2 * len(changed) <= len(before[key]) for key, changed in changes(before, after).items()
     )

@@ -10,8 +10,9 @@ from sidecut.errors import UsageError
 from sidecut.library import feedback, playlists, settings
 from sidecut.library.database import Library, Topic
 from sidecut.taste import map_layout, suggest
+from sidecut.taste.rows import in_any
 from sidecut.taste.songs import Floats, Rows
-from sidecut.taste.suggest.method import Fitted, in_any
+from sidecut.taste.suggest.method import Fitted
 from sidecut.work.recommend.catalogue import Catalogue
 
 _ABOUT_SONGS: tuple[Topic, ...] = ("tracks", "sounds", "models")
@@ -20,8 +21,6 @@ _ABOUT_SONGS: tuple[Topic, ...] = ("tracks", "sounds", "models")
 class FittedMethod(NamedTuple):
     """A method, fitted on some playlists."""
 
-    playlist_ids: list[int]
-    members: list[Rows]
     fitted: Fitted
     revision: int | None  # of the playlists
 
@@ -55,13 +54,13 @@ class ModelCache:
 
     @property
     def unsorted(self) -> NDArray[np.bool_]:
-        return self.allowed & ~in_any(list(self._members.values()), len(self.space))
+        return self.allowed & ~in_any(self._members.values(), len(self.space))
 
     @cached_property
     def layout(self) -> Floats:
         return map_layout.layout(self.space)
 
-    def fitted_method(self, method: str = "", *, also: int | None = None) -> FittedMethod:
+    def fitted_method(self, method: str = "", *, also: int | None = None) -> Fitted:
         """A method fitted on the playlists to learn from, and `also` on that one. Asking again refines it."""
         method = method or settings.load(self._library).suggest_method
         if method not in suggest.METHODS:
@@ -69,14 +68,18 @@ class ModelCache:
         taught = self.taught
         if also is not None:
             taught[also] = self._members[playlists.get(self._library, also).id]
-        ids, members, revision = list(taught), list(taught.values()), self._seen.get("playlists")
+        revision = self._seen.get("playlists")
         last = self._fitted.get(method)
-        if not (last and last.fitted.exact and (last.playlist_ids, last.revision) == (ids, revision)):
-            dismissed = [self._dismissed[playlist_id] for playlist_id in ids]
+        if not (
+            last
+            and last.fitted.exact
+            and (list(last.fitted.playlists), last.revision) == (list(taught), revision)
+        ):
+            dismissed = {playlist_id: self._dismissed[playlist_id] for playlist_id in taught}
             previous = last.fitted if last else None
-            fitted = suggest.METHODS[method].fit(self.space, members, dismissed=dismissed, previous=previous)
-            self._fitted[method] = FittedMethod(ids, members, fitted, revision)
-        return self._fitted[method]
+            fitted = suggest.METHODS[method].fit(self.space, taught, dismissed=dismissed, previous=previous)
+            self._fitted[method] = FittedMethod(fitted, revision)
+        return self._fitted[method].fitted
 
     def _read_playlists(self) -> None:
         library, rows = self._library, self.catalogue.rows

@@ -57,18 +57,17 @@ class Recommender:
         self, playlist_id: int, count: int, *, unsorted: bool = False, method: str = ""
     ) -> Suggestions:
         known = self._known()
-        ids, members, fitted, _ = known.fitted_method(method, also=playlist_id)
+        fitted = known.fitted_method(method, also=playlist_id)
         allowed = known.unsorted if unsorted else known.allowed
-        found = ranking.suggestions(
-            known.space, fitted, members, ids.index(playlist_id), allowed=allowed, count=count
-        )
-        songs = [Suggestion(int(known.catalogue.ids[pick.row]), pick.score, pick.why) for pick in found]
+        found = ranking.suggestions(known.space, fitted, playlist_id, allowed=allowed, count=count)
+        songs = [Suggestion(int(known.catalogue.ids[each.row]), each.score, each.why) for each in found]
         return Suggestions(songs, fitted.exact)
 
     def homes(self, count: int, *, method: str = "") -> BestPlaylists:
         """The `count` best playlists for each song that is in none."""
         known = self._known()
-        ids, members, fitted, _ = known.fitted_method(method)
+        fitted = known.fitted_method(method)
+        ids = list(fitted.playlists)
         rows = np.flatnonzero(known.unsorted)
         best = np.zeros((len(rows), min(count, len(ids))), np.intp)
         chances = np.zeros(best.shape, np.float32)
@@ -77,26 +76,26 @@ class Recommender:
             every = fitted.probabilities(rows[block])
             best[block] = np.argsort(-every, axis=1, kind="stable")[:, :count]
             chances[block] = np.take_along_axis(every, best[block], axis=1)
-        copies = known.space.copies
+        groups = known.space.duplicate_groups
         there = np.zeros(len(rows), bool)
-        for column, own in enumerate(members):
-            there |= (best[:, 0] == column) & np.isin(copies[rows], copies[own])
+        for column, own in enumerate(fitted.playlists.values()):
+            there |= (best[:, 0] == column) & np.isin(groups[rows], groups[own])
         return BestPlaylists(
-            known.catalogue.ids[rows], np.array(ids, np.int64)[best], chances, copies[rows], there
+            known.catalogue.ids[rows], np.array(ids, np.int64)[best], chances, groups[rows], there
         )
 
     def misfits(self) -> list[Misfit]:
         known = self._known()
-        ids, members, fitted, _ = known.fitted_method()
+        fitted = known.fitted_method()
         return [
             Misfit(
                 int(known.catalogue.ids[each.row]),
-                ids[each.playlist],
+                each.playlist_id,
                 each.score,
-                None if each.better is None else ids[each.better],
+                each.better,
                 each.better_score,
             )
-            for each in ranking.misfits(known.space, fitted, members)
+            for each in ranking.misfits(known.space, fitted)
         ]
 
     def split(
@@ -124,7 +123,9 @@ class Recommender:
             self._splitter = question, known.catalogue.track_ids(rows), prepared
         _, ids, splitter = self._splitter
         pinned = {index: pins[track_id] for index, track_id in enumerate(ids) if pins and track_id in pins}
-        found = splitter.facing(np.flatnonzero(np.isin(ids, first_side))).arrange(pinned, even=even, cut=cut)
+        found = splitter.oriented(np.flatnonzero(np.isin(ids, first_side))).arrange(
+            pinned, even=even, cut=cut
+        )
         per_song = found.sides.tolist(), found.positions.tolist(), found.doubtful.tolist()
         unheard = int((~splitter.space.analysed[splitter.rows]).sum())
         caveat = f" Sidecut has not heard {unheard:,} of these songs." if unheard > len(ids) / 5 else ""
