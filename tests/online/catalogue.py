@@ -5,11 +5,13 @@ import uuid
 import zlib
 from dataclasses import dataclass, field
 from functools import cached_property
+from urllib.parse import unquote_plus
 
 KEY = "0123456789abcdef0123456789abcdef"
 DISAMBIGUATION = "This name may refer to a genre of music, a song or several other things."
 
 _CLAUSE = re.compile(r'(artist|alias):"((?:[^-+&|!(){}\[\]^"~*?:\\/]|\\.)*)"|arid:([0-9a-f-]{36})')
+_ID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _EXTRACTS_AN_ANSWER = 20
 
 
@@ -49,19 +51,21 @@ class Catalogue:
         if query.get("fmt") != "json" or int(query.get("limit", 25)) > 100:
             return 400, {"error": "Invalid request"}
         if path.startswith("artist/"):
-            return self._look_up(path.removeprefix("artist/"))
+            return self._look_up(path.removeprefix("artist/"), query.get("inc", "").split())
         clauses = _CLAUSE.findall(query["query"])
         if _CLAUSE.sub("", query["query"]) != " OR " * (len(clauses) - 1):
             return 400, {"error": "Cannot parse the query"}
         hits = self._search(clauses)
+        start = int(query.get("offset", 0))
+        page = slice(start, start + int(query.get("limit", 25)))
         if path == "release-group":
             groups = [{"title": title} for band in hits for title in band.albums]
-            return 200, {"count": len(groups), "release-groups": groups[:100]}
-        return 200, {"count": len(hits), "artists": [_artist(band) for band in hits[: int(query["limit"])]]}
+            return 200, {"count": len(groups), "release-groups": groups[page]}
+        return 200, {"count": len(hits), "artists": [_artist(band) for band in hits[page]]}
 
     def listenbrainz(self, path, query):
         ids = query["artist_mbids"].split(",")
-        if path != "metadata/artist/" or not all(re.fullmatch("[0-9a-f-]{36}", id_) for id_ in ids):
+        if path != "metadata/artist/" or not all(_ID.fullmatch(id_) for id_ in ids):
             return 400, {"code": 400, "error": "artist mbid is not valid"}
         return 200, [_metadata(band, query["inc"]) for band in self.bands if band.id in ids]
 
@@ -101,9 +105,8 @@ class Catalogue:
     def lastfm(self, path, query):
         if query["api_key"] != KEY:
             return 403, {"error": 10, "message": f"Invalid API key {query['api_key']}"}
-        subject = (
-            (query["artist"], query["track"]) if query["method"] == "track.getTopTags" else query["artist"]
-        )
+        artist, track = (unquote_plus(query.get(name, "")) for name in ("artist", "track"))  # a second time
+        subject = (artist, track) if query["method"] == "track.getTopTags" else artist
         if subject not in self.listeners_tags:
             return 200, {"error": 6, "message": "Not found"}
         return 200, {"toptags": {"tag": _tags(self.listeners_tags[subject])}}
@@ -118,11 +121,14 @@ class Catalogue:
                 ranks.setdefault(band.id, (len(hits), len(band.name), band.id, band))
         return [band for *_, band in sorted(ranks.values())]
 
-    def _look_up(self, id_):
+    def _look_up(self, id_, include):
         for band in self.bands:
             if band.id == id_:
                 links = [{"type": "wikidata", "url": {"resource": _link(band)}}] if band.page else []
-                return 200, {**_artist(band), "relations": links}
+                artist = {
+                    key: value for key, value in _artist(band).items() if key != "tags" or key in include
+                }
+                return 200, artist | ({"relations": links} if "url-rels" in include else {})
         return 404, {"error": "Not Found"}
 
 

@@ -28,8 +28,16 @@ from tests.online.catalogue import Catalogue
 
 SERVICES = ("musicbrainz", "listenbrainz", "wikipedia", "wikidata", "lastfm")
 
-#: So many requests in so many seconds.
-_LIMITS = dict(zip(SERVICES, [(1, 1), (30, 10), (200, 60), (200, 60), (5, 1)], strict=True))
+#: So many requests in so many seconds. Wikimedia counts Wikipedia and Wikidata together, in two tiers.
+_LIMITS = {
+    "musicbrainz": (1, 1),
+    "listenbrainz": (30, 10),
+    "wikimedia": (200, 60),
+    "wikimedia, no contact": (10, 60),
+    "lastfm": (5, 1),
+}
+_WIKIMEDIA_AT_ONCE = 3
+_CONTACT = re.compile(r"[^\s@]+@[\w-]+\.\w|https?://[\w-]+\.\w")
 _USER_AGENT = re.compile(r"\w+/[\d.]+ \( \S.* \)")
 
 
@@ -81,30 +89,49 @@ class StandIn(ThreadingHTTPServer):
         self.sabotage = lambda request: None  # may return a reply to give in place of the right one
         self._windows = defaultdict(lambda: (-math.inf, 0))  # when each opened, and its requests
         self._not_before = defaultdict(float)
+        self._in_flight = []  # the requests to Wikimedia that are being answered
+        self._blocked = False  # by ListenBrainz, for good
 
     def asked(self, service):
         return [request for request in self.requests if request.service == service]
 
     def reply_to(self, request):
         self.requests.append(request)
+        if not request.service.startswith("wiki"):
+            return self._reply_within(request.service, request)
+        self._in_flight.append(request)
+        try:
+            if len(self._in_flight) > _WIKIMEDIA_AT_ONCE:
+                return self._breach(request, "too many at once", busy(429, 1))
+            tier = "wikimedia" if _CONTACT.search(request.agent) else "wikimedia, no contact"
+            return self._reply_within(tier, request)
+        finally:
+            self._in_flight.remove(request)
+
+    def _reply_within(self, limit, request):
         service = request.service
-        allowed, seconds = _LIMITS[service]
-        opened, used = self._windows[service]
+        allowed, seconds = _LIMITS[limit]
+        opened, used = self._windows[limit]
         if request.at >= opened + seconds:
             opened, used = request.at, 0
-        self._windows[service] = opened, used + 1
+        self._windows[limit] = opened, used + 1
         reset_in = math.ceil(opened + seconds - request.at)
+        if service == "listenbrainz" and (self._blocked or not request.agent):
+            self._blocked = True
+            return self._breach(request, "blocked for a missing User-Agent", Reply(403))
         if not _USER_AGENT.fullmatch(request.agent):
             return self._breach(request, "no proper User-Agent", Reply(403))
-        if used >= allowed or request.at < self._not_before[service]:
+        if used >= allowed or request.at < self._not_before[limit]:
             return self._breach(request, "too soon", busy(503 if service == "musicbrainz" else 429, reset_in))
-        if service.startswith("wiki") and request.query.get("maxlag") != "5":
+        if service == "wikipedia" and request.query.get("maxlag") != "5":
             return self._breach(request, "no maxlag", Reply(400))
+        if service == "wikidata" and "maxlag" in request.query:
+            return self._breach(request, "maxlag sent to Wikidata", MAXLAG)
         planned = (
             self.next_replies[service].popleft() if self.next_replies[service] else self.sabotage(request)
         )
         if planned:
-            self._not_before[service] = request.at + dict(planned.headers).get("Retry-After", 0)
+            self._not_before[limit] = request.at + dict(planned.headers).get("Retry-After", 0)
             return planned
         allowance = ("X-RateLimit-Remaining", allowed - used - 1), ("X-RateLimit-Reset-In", reset_in)
         status, body = getattr(self.catalogue, service)(request.path, request.query)

@@ -10,6 +10,7 @@ import pytest
 from sidecut.errors import SidecutError
 from sidecut.online import client, musicbrainz
 from sidecut.online.client import RejectedError, Session, UnavailableError
+from sidecut.online.contact import contact_address
 from sidecut.online.lastfm import LastFm
 from sidecut.online.listenbrainz import ListenBrainz
 from sidecut.online.musicbrainz import MusicBrainz
@@ -31,25 +32,85 @@ def services():
 
 @pytest.fixture
 def connect(services):
-    with Session(contact="Zoë\n<zoe@example.org>", pulse=lambda: None) as session:
+    with Session(contact="Zoë\n<zoe@example.org>", progress=lambda: None) as session:
         yield lambda kind, **options: kind(
             session, getattr(services.settings, f"{kind.__name__.lower()}_url"), **options
         )
 
 
-def test_the_stand_in_notices_a_rude_client():
-    with stand_in() as services, httpx.Client(base_url=services.settings.musicbrainz_url) as http:
-        assert http.get("artist").status_code == 403
-        assert http.get("artist", headers={"User-Agent": "A/1 ( b )"}).status_code == 503
-    assert [rule for rule, _ in services.breaches] == ["no proper User-Agent", "too soon"]
+@pytest.mark.parametrize(
+    ("text", "address"),
+    [
+        ("Zoë <zoe+music@example.org>", "zoe+music@example.org"),
+        ("mailto:zoe@example.org", "zoe@example.org"),
+        ("see https://example.org/~zoë.", "https://example.org/~zoë"),
+        ("www.example.org", "https://www.example.org"),
+        *((text, "") for text in ("", "Zoë", "zoe@home", "@zoe", "z.smith", "https://", "http://localhost")),
+        ("https://zoe:secret@example.org", ""),
+    ],
+)
+def test_only_an_address_is_a_contact(text, address):
+    assert contact_address(text) == address
+
+
+@pytest.mark.parametrize(
+    ("contact", "per_minute"),
+    [("", 10), ("Zoë", 10), ("zoe@example.org", 200), ("https://example.org/zoë", 200)],
+)
+def test_wikipedia_and_wikidata_share_the_rate_limit_of_the_tier(services, contact, per_minute):
+    for _ in range(2):  # the second run begins as the first one ends
+        with Session(contact=contact, progress=lambda: None) as session:
+            wikipedia = Wikipedia(session, services.settings.wikipedia_url)
+            wikidata = Wikidata(session, services.settings.wikidata_url)
+            for _ in range(6):
+                wikipedia.articles(["Low"])
+                wikidata.pages(["Q1"])
+    assert 0.8 * per_minute < len(services.requests) / services.clock.now * 60 <= per_minute
+
+
+def test_retry_after_from_wikipedia_holds_for_wikidata_too(services, connect):
+    services.next_replies["wikipedia"].append(busy(429, 3600))
+    for look_up in connect(Wikipedia).articles, connect(Wikidata).pages:
+        with pytest.raises(UnavailableError, match="left alone"):
+            look_up(["Q1"])
+    assert len(services.requests) == 1
+
+
+@pytest.mark.parametrize("name", ["+44", "Florence + the Machine", "100% Pure", "%20", "Björk & Me"])
+def test_lastfm_gets_names_and_titles_as_they_are_spelled(services, connect, name):
+    services.catalogue.listeners_tags = {name: {"pop": 100}, (name, name): {"sad": 100}}
+    service = connect(LastFm, key=KEY)
+    assert (service.artist_tags(name), service.song_tags(name, name)) == ({"pop": 100}, {"sad": 100})
+
+
+def test_a_search_finds_every_spelling_of_and(services, connect):
+    bands = ["Simon & Garfunkel", "Florence + the Machine", "Belle and Sebastian"]
+    services.catalogue.bands += map(Band, bands)
+    wanted = ["Simon and Garfunkel", "Florence And The Machine", "Belle & Sebastian"]
+    assert [artist.name for (artist,) in connect(MusicBrainz).namesakes(wanted).values()] == bands
+
+
+def test_a_long_album_list_is_read_page_by_page(services, connect):
+    services.catalogue.bands.append(band := Band("Prolific", albums=[f"Album {n}" for n in range(230)]))
+    assert connect(MusicBrainz).albums(band.id) == band.albums
+    assert len(services.requests) == 3
+
+
+def test_an_oversized_response_rejects_only_its_batch(services, connect, monkeypatch):
+    monkeypatch.setattr(client, "_MAX_RESPONSE_BYTES", 1000)
+    services.catalogue.bands.append(band := Band("Prolific", albums=["Album"] * 100))
+    service = connect(ListenBrainz)
+    with pytest.raises(RejectedError):
+        service.albums([band.id, LOW.id])
+    assert service.albums([LOW.id]) == {LOW.id: []}
 
 
 def test_an_unusable_proxy_or_address_is_one_line(monkeypatch):
-    with Session(contact="", pulse=lambda: None) as session, pytest.raises(SidecutError, match="address"):
+    with Session(contact="", progress=lambda: None) as session, pytest.raises(SidecutError, match="address"):
         MusicBrainz(session, "http://127.0.0.1:port/").albums(LOW.id)
     monkeypatch.setenv("all_proxy", "gopher://127.0.0.1")
     with pytest.raises(SidecutError, match="proxy"):
-        Session(contact="", pulse=lambda: None)
+        Session(contact="", progress=lambda: None)
 
 
 def test_odd_names_reach_the_service_as_names(services, connect):
@@ -124,7 +185,7 @@ def test_a_service_that_keeps_failing_is_left_alone(services, connect, reply):
 
 def test_a_stall_is_cut_short_and_tried_again(services, monkeypatch):
     monkeypatch.setattr(client, "_TIMEOUT", httpx.Timeout(5, read=0.5))
-    with Session(contact="", pulse=lambda: None) as session:
+    with Session(contact="", progress=lambda: None) as session:
         service = MusicBrainz(session, services.settings.musicbrainz_url)
         service.look_up(LOW.id)
         services.next_replies["musicbrainz"].append(STALL)
@@ -170,10 +231,10 @@ def test_terms_and_songs_find_only_articles_on_them(services, connect):
         "Words (Low song)": "Words is a song by Low.",
     }
     wikipedia = connect(Wikipedia)
-    on_terms = wikipedia.on_terms(["house", "dub", "summer"]).values()
-    assert [article and article.title for article in on_terms] == ["House music", "Dub", None]
-    on_songs = wikipedia.on_songs([("Low", "Words"), ("Low", "Summer")])
-    assert [article and article.title for article in on_songs] == ["Words (Low song)", None]
+    term_articles = wikipedia.term_articles(["house", "dub", "summer"]).values()
+    assert [article and article.title for article in term_articles] == ["House music", "Dub", None]
+    song_articles = wikipedia.song_articles([("Low", "Words"), ("Low", "Summer")])
+    assert [article and article.title for article in song_articles] == ["Words (Low song)", None]
 
 
 def test_wikidata_has_no_page_for_a_deleted_entity(services, connect):
@@ -197,11 +258,11 @@ def test_answers_recorded_from_musicbrainz():
         pytest.skip("the recorded answers are not part of the project; SIDECUT_TEST_DATA names their folder")
     folder = Path(os.environ["SIDECUT_TEST_DATA"]) / "musicbrainz"
     recorded = {file.stem: json.loads(file.read_bytes()) for file in folder.glob("*.json")}
-    total, hits = musicbrainz.read_search(recorded["artist-search"])
+    total, hits = musicbrainz.parse_search(recorded["artist-search"])
     (dylan,) = [artist for artist, keys in hits if "bob dylan" in keys]
     assert (total, len(hits), dylan.tags["rock"]) == (4856, 10, 8)
     assert dylan.description.startswith("Person, United States, 1941")
-    artist, entity = musicbrainz.read_look_up(recorded["artist-get"])
+    artist, entity = musicbrainz.parse_look_up(recorded["artist-get"])
     assert (artist.id, entity) == (dylan.id, "Q392")
     assert "folk rock" in artist.tags
-    assert musicbrainz.read_albums(recorded["releasegroup-search"])[0] == "The Minnesota Tapes"
+    assert musicbrainz.parse_albums(recorded["releasegroup-search"])[0] == "The Minnesota Tapes"

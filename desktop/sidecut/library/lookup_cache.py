@@ -1,4 +1,4 @@
-"""What the online services have said, so that nothing is asked twice. An answer of None is "not found"."""
+"""The cache of online look-ups, by type and key. A value of None means "not found"."""
 
 import json
 import time
@@ -9,14 +9,14 @@ from typing import Any
 from sidecut.library.database import Library
 
 _DAY = 86_400
-_FOUND_KEEPS = 180 * _DAY
-_NOT_FOUND_KEEPS = 30 * _DAY
-_PAGE = 500  # answers in memory at a time
-_THESE = "FROM answers WHERE kind = ? AND key IN (SELECT value FROM json_each(?))"
+_FOUND_TTL = 180 * _DAY
+_NOT_FOUND_TTL = 30 * _DAY
+_PAGE = 500  # values in memory at a time
+_FROM_KEYS = "FROM answers WHERE kind = ? AND key IN (SELECT value FROM json_each(?))"
 
 
-class Kind(StrEnum):
-    """Each comment gives the key, then the answer."""
+class LookupType(StrEnum):
+    """The strings are stored in libraries. Each comment gives the cache key, then the value."""
 
     NAMESAKES = "namesakes"  # folded artist name: the artists of that name
     ARTIST = "artist"  # MusicBrainz id: the artist
@@ -28,24 +28,24 @@ class Kind(StrEnum):
     SONG_ARTICLE = "song article"  # song key: the article
     ARTIST_TAGS = "artist tags"  # folded artist name: Last.fm's tags
     SONG_TAGS = "song tags"  # song key: Last.fm's tags
-    VERDICT = "verdict"  # folded artist name: the id that the other answers point to
+    MATCH = "verdict"  # folded artist name: the MusicBrainz id that it was matched to; computed locally
 
 
-ARTICLES = (Kind.TERM_ARTICLE, Kind.ARTIST_ARTICLE, Kind.SONG_ARTICLE)
+ARTICLES = (LookupType.TERM_ARTICLE, LookupType.ARTIST_ARTICLE, LookupType.SONG_ARTICLE)
 
 
-def exist(library: Library) -> bool:
-    return library.value("SELECT 1 FROM answers LIMIT 1") is not None
+def is_empty(library: Library) -> bool:
+    return library.value("SELECT 1 FROM answers LIMIT 1") is None
 
 
-def get(library: Library, kind: Kind, keys: Iterable[str]) -> dict[str, Any]:
-    """The answers, however old, for those of `keys` that have been asked."""
-    rows = library.read(f"SELECT key, body {_THESE}", [kind, json.dumps(list(keys))])
+def get(library: Library, kind: LookupType, keys: Iterable[str]) -> dict[str, Any]:
+    """The cached values, however old, for those of `keys` that have been looked up."""
+    rows = library.read(f"SELECT key, body {_FROM_KEYS}", [kind, json.dumps(list(keys))])
     return {key: body and json.loads(body) for key, body in rows}
 
 
-def found(library: Library, kind: Kind) -> Iterator[Any]:
-    """Every answer of a kind that is not "not found", in the order of their keys."""
+def found(library: Library, kind: LookupType) -> Iterator[Any]:
+    """Every cached value of one type, except "not found", in the order of the keys."""
     sql = "SELECT key, body FROM answers WHERE kind = ? AND key > ? AND body NOTNULL ORDER BY key LIMIT ?"
     last = ""
     while rows := library.read(sql, [kind, last, _PAGE]):
@@ -53,21 +53,21 @@ def found(library: Library, kind: Kind) -> Iterator[Any]:
         last = rows[-1][0]
 
 
-def count(library: Library, kind: Kind) -> int:
-    """How many keys have been asked."""
+def count(library: Library, kind: LookupType) -> int:
+    """How many keys have been looked up."""
     return int(library.value("SELECT count(*) FROM answers WHERE kind = ?", [kind]))
 
 
-def due(library: Library, kind: Kind, keys: Iterable[str]) -> list[str]:
-    """Those of `keys` that were never asked or whose answer is stale, each once and in order."""
+def missing_or_stale(library: Library, kind: LookupType, keys: Iterable[str]) -> list[str]:
+    """Those of `keys` that are not cached or have expired, each once and in order."""
     wanted = list(dict.fromkeys(keys))
-    sql = f"SELECT key {_THESE} AND fetched + iif(body ISNULL, {_NOT_FOUND_KEEPS}, {_FOUND_KEEPS}) > ?"
+    sql = f"SELECT key {_FROM_KEYS} AND fetched + iif(body ISNULL, {_NOT_FOUND_TTL}, {_FOUND_TTL}) > ?"
     fresh = set(library.column(sql, [kind, json.dumps(wanted), time.time()]))
     return [key for key in wanted if key not in fresh]
 
 
-def store(library: Library, kind: Kind, by_key: Mapping[str, Any]) -> None:
-    """Keep these answers. An empty one is kept as "not found"."""
+def store(library: Library, kind: LookupType, by_key: Mapping[str, Any]) -> None:
+    """Cache these values. An empty one is stored as "not found"."""
     if by_key:
         now = int(time.time())
         rows = [(kind, key, json.dumps(body) if body else None, now) for key, body in by_key.items()]

@@ -1,4 +1,4 @@
-"""One polite client: it says who it is, keeps its distance, waits when told to, and knows when to give up."""
+"""The HTTP client that all services share: User-Agent, rate limiting, retries with backoff, and timeouts."""
 
 import json
 import time
@@ -13,45 +13,66 @@ import httpx
 
 from sidecut import __version__
 from sidecut.errors import SidecutError
+from sidecut.online.contact import contact_address
 
-Answer = TypeVar("Answer")
+Result = TypeVar("Result")
 
 # All times are in seconds.
 _TIMEOUT = httpx.Timeout(10, connect=4)
-_LONGEST_ANSWER = 60  # an answer that trickles in never trips the timeout
-_LONGEST_WAIT = 120  # a service that asks for more is left until the next run
+_MAX_RESPONSE_TIME = 60  # a response that trickles in never trips the timeout
+_MAX_WAIT = 120  # a service that asks for more is left until the next run
 _OFFLINE_AFTER = 12  # with one more timeout, this stays under half a minute
-_NAP = 0.2  # between calls of `pulse` while waiting
+_POLL_INTERVAL = 0.2  # between calls of `progress` while waiting
 _TRIES_WHEN_BUSY = 6
 _TRIES_WHEN_BROKEN = 3
-_REJECTIONS_IN_A_ROW = 12  # halving a batch of 50 down to its one bad name takes 7
-_LARGEST_ANSWER = 32_000_000  # bytes
+_MAX_REJECTIONS_IN_A_ROW = 12  # halving a batch of 50 down to its one bad name takes 7
+_MAX_RESPONSE_BYTES = 32_000_000
 
 
 class RejectedError(Exception):
-    """The service could not answer this question, but may answer others."""
+    """The service could not answer this request, but may answer others."""
 
 
 class UnavailableError(SidecutError):
-    """The service is of no more use in this run."""
+    """The service cannot be used for the rest of this run."""
 
 
 class BusyError(Exception):
     """The service asks to be tried again later."""
 
 
-class Session:
-    """The connections of one run. `pulse` is called before each request and while waiting, and may raise."""
+class RateLimiter:
+    """Keeps requests at least `interval` seconds apart, and further when a server asks for that."""
 
-    def __init__(self, *, contact: str, pulse: Callable[[], None]) -> None:
-        contact = quote(" ".join(contact.split()), safe=" @:/+?=&#%,;") or "no contact given"
-        agent = f"Sidecut/{__version__} ( {contact} )"
+    def __init__(self, interval: float) -> None:
+        self.interval = interval
+        self._next = time.monotonic() + interval  # another run may have ended just now
+
+    @property
+    def remaining(self) -> float:
+        """The seconds until the next request is allowed."""
+        return self._next - time.monotonic()
+
+    def delay(self, seconds: float) -> None:
+        self._next = max(self._next, time.monotonic() + seconds)
+
+
+class Session:
+    """The connections and rate limiters of one run.
+
+    `progress` is called before each request and while waiting. It may raise to cancel the run.
+    """
+
+    def __init__(self, *, contact: str, progress: Callable[[], None]) -> None:
+        self.contact = quote(contact_address(contact), safe="@:/+?=&#%,;'")
+        agent = f"Sidecut/{__version__} ( {self.contact or 'no contact given'} )"
         try:
             self.http = httpx.Client(headers={"User-Agent": agent}, timeout=_TIMEOUT)
         except (ImportError, ValueError, httpx.InvalidURL):
             raise SidecutError("Nothing could be looked up: Sidecut can only use an HTTP proxy") from None
-        self.pulse = pulse
+        self.progress = progress
         self.services: list[Service] = []
+        self._limiters: dict[str, RateLimiter] = {}
         self._started = time.monotonic()
 
     def __enter__(self) -> Self:
@@ -60,10 +81,14 @@ class Session:
     def __exit__(self, *_: object) -> None:
         self.http.close()
 
+    def limiter(self, operator: str, interval: float) -> RateLimiter:
+        """The one rate limiter for all the services that `operator` counts together."""
+        return self._limiters.setdefault(operator, RateLimiter(interval))
+
     @property
-    def troubles(self) -> list[str]:
-        """One line for each service that has been given up on."""
-        return [service.trouble for service in self.services if service.trouble]
+    def errors(self) -> list[str]:
+        """One line for each service that has become unavailable."""
+        return [service.error for service in self.services if service.error]
 
     @property
     def answered(self) -> bool:
@@ -71,13 +96,13 @@ class Session:
 
     @property
     def offline(self) -> bool:
-        """Whether so many have been silent for so long that the rest are not worth waiting for."""
+        """Whether the network seems to be down: several services have failed, and none has answered."""
         waited = time.monotonic() - self._started
-        return not self.answered and len(self.troubles) > 1 and waited > _OFFLINE_AFTER
+        return not self.answered and len(self.errors) > 1 and waited > _OFFLINE_AFTER
 
 
 class Service:
-    """One web service. A subclass names it, sets its pace and turns its answers into records."""
+    """Base class for a JSON web service. A subclass sets the rate limit and parses the responses."""
 
     name: str
     interval: float  # from one request to the next
@@ -85,36 +110,39 @@ class Service:
     def __init__(self, session: Session, url: str) -> None:
         self.requests = 0
         self.answered = False
-        self.trouble = ""
+        self.error = ""  # why it is unavailable
         self._session = session
         self._url = url
         self._rejections = 0
-        self._next = time.monotonic() + self.interval  # another run may have ended just now
+        self._limiter = self._choose_limiter(session)
         session.services.append(self)
 
-    def _check(self, body: Any) -> None:
+    def _choose_limiter(self, session: Session) -> RateLimiter:
+        return session.limiter(self.name, self.interval)
+
+    def _raise_for_error(self, body: Any) -> None:
         """Raise if `body` reports an error. Some services do that whatever the HTTP status."""
 
-    def _ask(
-        self, path: str, query: Mapping[str, str], read: Callable[[Any], Answer], *, post: bool = False
-    ) -> Answer:
-        """What `read` makes of the JSON. `post` keeps the query out of the address, which is logged."""
-        if self.trouble:
-            raise UnavailableError(self.trouble)
+    def _request(
+        self, path: str, query: Mapping[str, str], parse: Callable[[Any], Result], *, post: bool = False
+    ) -> Result:
+        """Send a request and `parse` its JSON. `post` keeps the query out of the URL, which is logged."""
+        if self.error:
+            raise UnavailableError(self.error)
         try:
-            answer = self._persist(self._request(path, query, post=post), read)
+            result = self._send_with_retries(self._build_request(path, query, post=post), parse)
         except RejectedError:
             self._rejections += 1
-            if self._rejections >= _REJECTIONS_IN_A_ROW:
-                self.trouble = f"{self.name} rejects every request"
+            if self._rejections >= _MAX_REJECTIONS_IN_A_ROW:
+                self.error = f"{self.name} rejects every request"
             raise
         except UnavailableError as error:
-            self.trouble = str(error)
+            self.error = str(error)
             raise
         self.answered, self._rejections = True, 0
-        return answer
+        return result
 
-    def _request(self, path: str, query: Mapping[str, str], *, post: bool) -> httpx.Request:
+    def _build_request(self, path: str, query: Mapping[str, str], *, post: bool) -> httpx.Request:
         url = f"{self._url.rstrip('/')}/{path}" if path else self._url
         build = self._session.http.build_request
         try:
@@ -122,7 +150,7 @@ class Service:
         except httpx.InvalidURL:
             raise UnavailableError(f"The address of {self.name} in the settings is not valid") from None
 
-    def _persist(self, request: httpx.Request, read: Callable[[Any], Answer]) -> Answer:
+    def _send_with_retries(self, request: httpx.Request, parse: Callable[[Any], Result]) -> Result:
         tries = 0
         while True:
             self._wait()
@@ -130,7 +158,7 @@ class Service:
             try:
                 response, content = self._send(request)
                 if response.next_request is None:
-                    return read(self._body(response.status_code, content))
+                    return parse(self._decode(response.status_code, content))
                 # A redirect counts against the limit like any request, so it waits its turn here.
                 request, cause, allowed = response.next_request, "keeps redirecting", _TRIES_WHEN_BROKEN
             except BusyError:
@@ -141,29 +169,31 @@ class Service:
                 cause, allowed = "gives answers that cannot be read", _TRIES_WHEN_BROKEN
             if tries >= allowed:
                 raise UnavailableError(f"{self.name} {cause}")
-            self._hold(2 ** (tries - 1))
+            self._limiter.delay(2 ** (tries - 1))
 
     def _send(self, request: httpx.Request) -> tuple[httpx.Response, bytearray]:
         self.requests += 1
-        self._hold(self.interval)
-        deadline, content = time.monotonic() + _LONGEST_ANSWER, bytearray()
+        self._limiter.delay(self._limiter.interval)
+        deadline, content = time.monotonic() + _MAX_RESPONSE_TIME, bytearray()
         with closing(self._session.http.send(request, stream=True)) as response:
+            self._limiter.delay(_requested_delay(response.headers))
             for chunk in response.iter_bytes():
                 content += chunk
-                if len(content) > _LARGEST_ANSWER or time.monotonic() > deadline:
-                    raise httpx.ReadTimeout("The answer does not end")
-        self._hold(_asked_wait(response.headers))
+                if len(content) > _MAX_RESPONSE_BYTES:
+                    raise RejectedError  # a smaller batch may fit
+                if time.monotonic() > deadline:
+                    raise httpx.ReadTimeout("The response does not end")
         return response, content
 
-    def _body(self, status: int, content: bytearray) -> Any:
-        """The JSON of a good answer; None if the service itself says that there is no such thing."""
+    def _decode(self, status: int, content: bytearray) -> Any:
+        """The JSON of a successful response, or None for the service's own "not found"."""
         if status in (429, 502, 503, 504):
             raise BusyError
         body = None
         with suppress(ValueError):
             body = json.loads(content)
         if body is not None:
-            self._check(body)
+            self._raise_for_error(body)
             if status in (200, 404):
                 return body if status == 200 else None
         if status in (400, 414, 500):
@@ -172,20 +202,17 @@ class Service:
             raise UnavailableError(f"{self.name} refuses Sidecut's requests")
         raise ValueError(status)
 
-    def _hold(self, seconds: float) -> None:
-        self._next = max(self._next, time.monotonic() + seconds)
-
     def _wait(self) -> None:
-        if self._next - time.monotonic() > _LONGEST_WAIT:
+        if self._limiter.remaining > _MAX_WAIT:
             raise UnavailableError(f"{self.name} asks to be left alone for a while")
-        self._session.pulse()
-        while (left := self._next - time.monotonic()) > 0:
-            time.sleep(min(left, _NAP))
-            self._session.pulse()
+        self._session.progress()
+        while (remaining := self._limiter.remaining) > 0:
+            time.sleep(min(remaining, _POLL_INTERVAL))
+            self._session.progress()
 
 
-def _asked_wait(headers: httpx.Headers) -> float:
-    """The seconds that an answer asks for before the next request."""
+def _requested_delay(headers: httpx.Headers) -> float:
+    """The seconds to wait before the next request, from `Retry-After` or the `X-RateLimit` headers."""
     spent = headers.get("X-RateLimit-Remaining") == "0"
     text = headers.get("Retry-After") or (headers.get("X-RateLimit-Reset-In", "") if spent else "")
     with suppress(ValueError):

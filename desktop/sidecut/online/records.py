@@ -1,4 +1,4 @@
-"""What the services tell, in the form in which it is stored. Reading it needs no HTTP library."""
+"""The records that the services return, as they are cached. This module needs no HTTP library."""
 
 import re
 from collections.abc import Iterable
@@ -10,7 +10,7 @@ _ARTIST_ID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _ENTITY_LINK = re.compile(r"wikidata\.org/(?:wiki|entity)/(Q[1-9]\d*)")
 _UNPRINTABLE = re.compile("[\0-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 # MusicBrainz's "Various Artists", "[unknown]" and "[no artist]", whose tags describe nobody.
-_NOBODY = {
+_PLACEHOLDER_IDS = {
     "89ad4ac3-39f7-470e-963a-56509c546377",
     "125ec42a-7229-4250-afc5-e057484327fe",
     "eec63d3c-3b81-4ad4-b1e4-7c147d4d2b61",
@@ -23,7 +23,7 @@ Tags = dict[str, int]
 class Artist(NamedTuple):
     id: str
     name: str
-    description: str  # what tells it from its namesakes
+    description: str  # MusicBrainz's disambiguation comment, or else a few facts
     tags: Tags
 
 
@@ -38,14 +38,14 @@ def printable(text: str) -> str:
 
 
 def ranked(votes: Iterable[tuple[str, int]]) -> Tags:
-    """Tags by their votes. One that has been voted down has none, or fewer than none."""
+    """Tags sorted by votes, without those that have been voted down to zero or below."""
     counted = sorted((-int(count), printable(tag)) for tag, count in votes)
     return {tag: -count for count, tag in counted if count < 0}
 
 
 def artist_ids(text: str) -> list[str]:
     """The well-formed MusicBrainz ids in a tag's text."""
-    return [id_ for id_ in _ARTIST_ID.findall(text.lower()) if id_ not in _NOBODY] if text else []
+    return [id_ for id_ in _ARTIST_ID.findall(text.lower()) if id_ not in _PLACEHOLDER_IDS] if text else []
 
 
 def entity_in(link: str) -> str | None:
@@ -55,5 +55,6 @@ def entity_in(link: str) -> str | None:
 
 
 def name_key(name: str) -> str:
-    """Equal for "The Mamas & the Papas" and "Mamas and the Papas". "!!!" stays as it is."""
-    return " ".join(names.words(name.replace("&", " and "))).removeprefix("the ") or names.fold(name)
+    """A normalised name, equal for "The Mamas & the Papas" and "Mamas and the Papas". "!!!" is kept."""
+    words = names.words(name.replace("&", " and ").replace(" + ", " and "))
+    return " ".join(words).removeprefix("the ") or names.fold(name)

@@ -6,7 +6,7 @@ from typing import Any
 from sidecut.online.mediawiki import MediaWiki
 from sidecut.online.records import printable
 
-IDS_A_REQUEST = 50
+IDS_PER_REQUEST = 50
 
 
 class Wikidata(MediaWiki):
@@ -14,11 +14,12 @@ class Wikidata(MediaWiki):
 
     def pages(self, entities: Sequence[str]) -> dict[str, str | None]:
         """The English article's title for each entity; None if it has none, or has been deleted."""
+        # No `maxlag`: Wikidata adds its query service's lag to the figure, and would refuse reads for long.
         query = {"action": "wbgetentities", "props": "sitelinks", "sitefilter": "enwiki"}
-        return self._act({**query, "ids": "|".join(entities)}, _pages)
+        return self._call_api({**query, "ids": "|".join(entities)}, _parse_pages)
 
 
-def _pages(body: Any) -> dict[str, str | None]:
+def _parse_pages(body: Any) -> dict[str, str | None]:
     pages = {}
     for key, entity in body["entities"].items():
         link = (entity.get("sitelinks") or {}).get("enwiki")

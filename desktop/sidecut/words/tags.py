@@ -1,4 +1,4 @@
-"""From the tags that a crowd gave to the terms that describe the music."""
+"""Filtering listeners' tags down to the terms that describe the music."""
 
 import re
 from collections.abc import Iterable
@@ -6,9 +6,9 @@ from itertools import islice
 
 from sidecut import names
 
-_MOST_TERMS = 20
-_LONGEST_TERM = 40  # letters; anything longer is a remark
-_ABOUT_THE_TAGGER = re.compile(
+_MAX_TERMS = 20
+_MAX_TERM_LENGTH = 40  # letters; anything longer is a remark
+_PERSONAL_NOTE = re.compile(
     r"\b(?:seen live|favou?rites?|i (?:own|love|like)|my|fixme|bogus|check out|spotify|\d+ listeners)\b"
 )
 
@@ -16,6 +16,6 @@ _ABOUT_THE_TAGGER = re.compile(
 def descriptive(tags: Iterable[str], *, artist: str) -> list[str]:
     """The first of `tags` as terms, without the artist's own name or notes such as "seen live"."""
     own_name = names.term(artist)
-    short = (tag for tag in tags if len(tag) <= _LONGEST_TERM and names.term(tag) != own_name)
-    terms = (term for term in names.terms_in(short) if not _ABOUT_THE_TAGGER.search(term))
-    return list(islice(terms, _MOST_TERMS))
+    short = (tag for tag in tags if len(tag) <= _MAX_TERM_LENGTH and names.term(tag) != own_name)
+    terms = (term for term in names.terms_in(short) if not _PERSONAL_NOTE.search(term))
+    return list(islice(terms, _MAX_TERMS))

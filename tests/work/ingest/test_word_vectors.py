@@ -6,7 +6,7 @@ import pytest
 from sidecut.library import lookup_cache, tracks
 from sidecut.library.database import Library
 from sidecut.library.files import Tags
-from sidecut.library.lookup_cache import Kind
+from sidecut.library.lookup_cache import LookupType
 from sidecut.work.ingest.word_vectors import is_stale, learn, song_vectors
 from tests.online.shelves import shelve
 
@@ -65,7 +65,7 @@ def test_articles_teach_terms_that_no_song_has(library):
         subject = chance.choice([*SCENES[scene], ("ragtime", "grindcore")[scene]])
         prose = " ".join(f"word{scene}{chance.randrange(100)}" for _ in range(20))
         texts[str(number)] = (subject, f"{subject} is {prose}.")
-    lookup_cache.store(library, Kind.TERM_ARTICLE, texts)
+    lookup_cache.store(library, LookupType.TERM_ARTICLE, texts)
     learn(library)
     near, far = likeness(library, "Ragtime", "; ".join(SCENES[0]), "; ".join(SCENES[1]))
     assert near > far + 0.2
@@ -85,5 +85,5 @@ def test_only_a_real_change_makes_them_stale(library):
     learn(library)
     shelve(library, *songs(3))
     assert not is_stale(library)
-    lookup_cache.store(library, Kind.ARTIST_ARTICLE, {str(n): ("Title", "Text") for n in range(20)})
+    lookup_cache.store(library, LookupType.ARTIST_ARTICLE, {str(n): ("Title", "Text") for n in range(20)})
     assert is_stale(library)

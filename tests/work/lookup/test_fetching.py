@@ -10,7 +10,7 @@ from sidecut.errors import SidecutError
 from sidecut.library import lookup_cache, settings, terms, tracks
 from sidecut.library.database import Library
 from sidecut.library.files import Tags
-from sidecut.library.lookup_cache import Kind
+from sidecut.library.lookup_cache import LookupType
 from sidecut.online import client
 from sidecut.work.lookup.artists import about
 from sidecut.work.lookup.fetching import fetch
@@ -147,7 +147,7 @@ def test_a_failing_service_stops_no_other_and_nothing_is_stored_for_it(library, 
     _, tool = shelve(library, Tags(artist="Low"), Tags(artist="Tool", artist_ids=TOOL.id))
     assert fetch(library)["failed"] == 1
     assert about(library, track(library, tool))[0].summary
-    assert lookup_cache.count(library, Kind.NAMESAKES) == 0
+    assert lookup_cache.count(library, LookupType.NAMESAKES) == 0
     assert caplog.messages == ["MusicBrainz gives answers that cannot be read"]
 
 
@@ -170,7 +170,7 @@ def test_no_network_is_one_line_within_half_a_minute(library, services, monkeypa
     with pytest.raises(SidecutError, match=r"^Nothing could be looked up: .*network connection$"):
         fetch(library)
     assert services.clock.now < 30
-    assert not lookup_cache.exist(library)
+    assert lookup_cache.is_empty(library)
 
 
 def test_only_names_and_genres_are_sent_unless_the_user_opts_in(library, services):
@@ -188,7 +188,9 @@ def test_titles_are_looked_up_for_songs_in_playlists_only(library, services):
     shelve(library, Tags(title="Unlisted", artist="Low"))
     shelve(library, Tags(title="Words (2011 Remaster)", artist="Low"), playlist="Mine")
     fetch(library)
-    assert [title for title, _ in lookup_cache.found(library, Kind.SONG_ARTICLE)] == ["Words (Low song)"]
+    assert [title for title, _ in lookup_cache.found(library, LookupType.SONG_ARTICLE)] == [
+        "Words (Low song)"
+    ]
     assert "Unlisted" not in str(services.requests)
 
 

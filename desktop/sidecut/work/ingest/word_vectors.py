@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from sidecut.library import lookup_cache, models, settings
 from sidecut.library.database import Library
-from sidecut.library.lookup_cache import Kind
+from sidecut.library.lookup_cache import LookupType
 from sidecut.library.tracks import Track, count, every
 from sidecut.online.records import Article
 from sidecut.words import corpus, vectors
@@ -18,7 +18,13 @@ _NAME = "words"
 _VERSION = "1"
 _FRUITLESS = "words_fruitless"  # remembers the state of the library that had too few words
 _OUTGROWN = 0.1  # the change in songs and answers, as a share, that is worth training again for
-_TEACHING = (*lookup_cache.ARTICLES, Kind.NAMESAKES, Kind.ARTIST, Kind.ARTIST_TAGS, Kind.SONG_TAGS)
+_TEACHING = (
+    *lookup_cache.ARTICLES,
+    LookupType.NAMESAKES,
+    LookupType.ARTIST,
+    LookupType.ARTIST_TAGS,
+    LookupType.SONG_TAGS,
+)
 
 
 def obstacle() -> str:

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from sidecut.library import lookup_cache, terms, tracks
 from sidecut.library.database import Library
-from sidecut.library.lookup_cache import Kind
+from sidecut.library.lookup_cache import LookupType
 from sidecut.library.terms import Found
 from sidecut.library.tracks import Track
 from sidecut.online.records import Article, Artist
@@ -43,7 +43,7 @@ def about(library: Library, track: Track) -> list[About]:
     """One entry for each artist of the track."""
     credits = credits_of(track)
     keys = [credit.key for credit in credits]
-    picks, verdicts = terms.namesakes(library), lookup_cache.get(library, Kind.VERDICT, keys)
+    picks, verdicts = terms.namesakes(library), lookup_cache.get(library, LookupType.MATCH, keys)
     namesakes = namesakes_of(library, keys)
     entries = []
     for credit in credits:
@@ -55,7 +55,7 @@ def about(library: Library, track: Track) -> list[About]:
 
 def apply_stored(library: Library) -> None:
     """Bring every track's found terms into line with the stored answers and the user's picks."""
-    if lookup_cache.exist(library):
+    if not lookup_cache.is_empty(library):
         every = tracks.every(library)
         judge(library, acts_in(every))
         apply(library, every, terms.found(library))
@@ -65,9 +65,11 @@ def apply(library: Library, some: Sequence[Track], stored: dict[int, Found]) -> 
     """Give these tracks their found terms, where those differ from `stored`, which is kept up to date."""
     by_credit = _found_for(library, {credit for track in some for credit in credits_of(track)})
     keys = (
-        {track.id: song_key(track) for track in some} if lookup_cache.count(library, Kind.SONG_TAGS) else {}
+        {track.id: song_key(track) for track in some}
+        if lookup_cache.count(library, LookupType.SONG_TAGS)
+        else {}
     )
-    song_tags = lookup_cache.get(library, Kind.SONG_TAGS, set(keys.values()))
+    song_tags = lookup_cache.get(library, LookupType.SONG_TAGS, set(keys.values()))
     by_credits = {
         credits: _merged([by_credit[credit] for credit in credits]) for credits in set(map(credits_of, some))
     }
@@ -92,10 +94,10 @@ def is_one_artist(key: str, namesakes: Mapping[str, Sequence[Artist]], picks: Ma
 
 def _found_for(library: Library, credits: set[Credit]) -> dict[Credit, Found]:
     keys = {credit.key for credit in credits}
-    picks, verdicts = terms.namesakes(library), lookup_cache.get(library, Kind.VERDICT, keys)
+    picks, verdicts = terms.namesakes(library), lookup_cache.get(library, LookupType.MATCH, keys)
     meant = {credit: credit.meant(picks, verdicts) for credit in credits}
-    namesakes, by_name = namesakes_of(library, keys), lookup_cache.get(library, Kind.ARTIST_TAGS, keys)
-    by_id = lookup_cache.get(library, Kind.ARTIST, set(chain.from_iterable(meant.values())))
+    namesakes, by_name = namesakes_of(library, keys), lookup_cache.get(library, LookupType.ARTIST_TAGS, keys)
+    by_id = lookup_cache.get(library, LookupType.ARTIST, set(chain.from_iterable(meant.values())))
     result = {}
     for credit, ids in meant.items():
         searched = {artist.id: artist for artist in namesakes.get(credit.key, ())}
@@ -125,9 +127,9 @@ def _merged(parts: Iterable[Found]) -> Found:
 
 def _summary(library: Library, artist_id: str) -> tuple[str, str, str]:
     """The first paragraph on an artist, its address and its credit."""
-    entity = lookup_cache.get(library, Kind.ENTITY, [artist_id]).get(artist_id)
-    page = entity and lookup_cache.get(library, Kind.PAGE, [entity]).get(entity)
-    body = page and lookup_cache.get(library, Kind.ARTIST_ARTICLE, [page]).get(page)
+    entity = lookup_cache.get(library, LookupType.ENTITY, [artist_id]).get(artist_id)
+    page = entity and lookup_cache.get(library, LookupType.PAGE, [entity]).get(entity)
+    body = page and lookup_cache.get(library, LookupType.ARTIST_ARTICLE, [page]).get(page)
     if not body:
         return "", "", ""
     title, text = Article(*body)

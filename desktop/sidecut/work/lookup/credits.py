@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sidecut import names
 from sidecut.library import lookup_cache
 from sidecut.library.database import Library
-from sidecut.library.lookup_cache import Kind
+from sidecut.library.lookup_cache import LookupType
 from sidecut.library.tracks import Track
 from sidecut.online import records
 from sidecut.online.records import Artist
@@ -90,7 +90,7 @@ def acts_in(tracks: Iterable[Track]) -> dict[str, Act]:
 
 def namesakes_of(library: Library, keys: Iterable[str]) -> dict[str, list[Artist]]:
     """The artists that MusicBrainz has under each of these folded names, for those that have any."""
-    stored = lookup_cache.get(library, Kind.NAMESAKES, keys)
+    stored = lookup_cache.get(library, LookupType.NAMESAKES, keys)
     return {key: [Artist(*artist) for artist in artists] for key, artists in stored.items() if artists}
 
 
@@ -105,9 +105,9 @@ def judge(library: Library, acts: Mapping[str, Act]) -> dict[str, str | None]:
     verdicts: dict[str, str | None] = dict.fromkeys(acts)
     for key, artists in namesakes.items():
         verdicts[key] = artists[0].id if len(artists) == 1 else _choose(library, acts[key], artists) or None
-    before = lookup_cache.get(library, Kind.VERDICT, acts)
+    before = lookup_cache.get(library, LookupType.MATCH, acts)
     lookup_cache.store(
-        library, Kind.VERDICT, {key: id_ for key, id_ in verdicts.items() if id_ != before.get(key)}
+        library, LookupType.MATCH, {key: id_ for key, id_ in verdicts.items() if id_ != before.get(key)}
     )
     return verdicts
 
@@ -119,7 +119,7 @@ def _plausible(act: Act, namesakes: Sequence[Artist]) -> Sequence[Artist]:
 
 def _choose(library: Library, act: Act, artists: Sequence[Artist]) -> str:
     owned = act.albums
-    albums = lookup_cache.get(library, Kind.ALBUMS, [artist.id for artist in artists]) if owned else {}
+    albums = lookup_cache.get(library, LookupType.ALBUMS, [artist.id for artist in artists]) if owned else {}
     if owned and len(albums) < len(artists):
         return ""  # the namesake that has not been heard yet may be the right one
     candidates = [

@@ -14,13 +14,13 @@ from itertools import chain
 from sidecut import names
 from sidecut.library import lookup_cache, playlists, settings, terms, tracks
 from sidecut.library.database import Library
-from sidecut.library.lookup_cache import Kind
+from sidecut.library.lookup_cache import LookupType
 from sidecut.library.tracks import Track
 from sidecut.online import listenbrainz, musicbrainz, wikidata, wikipedia
 from sidecut.online.client import Session
 from sidecut.online.lastfm import LastFm
 from sidecut.work.lookup import artists, credits
-from sidecut.work.lookup.cached_requests import CachedRequests, batches, singly
+from sidecut.work.lookup.cached_requests import CachedRequests, batches, one_per_request
 from sidecut.work.lookup.credits import Act
 from sidecut.work.process.progress import Progress, unwatched
 
@@ -39,7 +39,7 @@ def fetch(library: Library, *, progress: Progress = unwatched) -> dict[str, int]
     """
     chosen = settings.load(library)
     done = total = 0
-    with Session(contact=chosen.contact, pulse=lambda: progress(done, total)) as session:
+    with Session(contact=chosen.contact, progress=lambda: progress(done, total)) as session:
         run = _Run(library, session, chosen)
         steps = run.steps()
         total = len(steps)
@@ -47,12 +47,12 @@ def fetch(library: Library, *, progress: Progress = unwatched) -> dict[str, int]
             progress(done, total)
             step()
             done += 1
-    run.requests.conclude()
-    for trouble in session.troubles:
-        _log.warning(trouble)
+    run.requests.raise_if_nothing_answered()
+    for error in session.errors:
+        _log.warning(error)
     progress(done, total)
     return {
-        **run.standing(),
+        **run.artist_counts(),
         "requests": sum(service.requests for service in session.services),
         "found": run.requests.found,
         "not_found": run.requests.not_found,
@@ -89,7 +89,7 @@ class _Run:
             steps += [partial(self._tag_songs, some) for some in batches(self._tracks, _ROUND)]
         return steps
 
-    def standing(self) -> dict[str, int]:
+    def artist_counts(self) -> dict[str, int]:
         meant = self._meant(self._acts)
         unknown = {key for key, ids in meant.items() if not ids} - terms.namesakes(self._library).keys()
         return {
@@ -107,19 +107,19 @@ class _Run:
             return {key: found[acts[key].name] for key in keys}
 
         try:
-            self.requests.ask(Kind.NAMESAKES, unnamed, (search, musicbrainz.NAMES_A_REQUEST))
+            self.requests.update(LookupType.NAMESAKES, unnamed, (search, musicbrainz.NAMES_PER_REQUEST))
             namesakes = credits.namesakes_of(self._library, acts)
             searched = {key: {artist.id for artist in found} for key, found in namesakes.items()}
-            self.requests.ask(
-                Kind.ARTIST,
+            self.requests.update(
+                LookupType.ARTIST,
                 [
                     id_
                     for key, ids in self._meant(acts).items()
                     for id_ in ids
                     if id_ not in searched.get(key, ())
                 ],
-                (self._listenbrainz.artists, listenbrainz.IDS_A_REQUEST),
-                (self._musicbrainz.artists, musicbrainz.IDS_A_REQUEST),
+                (self._listenbrainz.artists, listenbrainz.IDS_PER_REQUEST),
+                (self._musicbrainz.artists, musicbrainz.IDS_PER_REQUEST),
             )
             doubtful = [
                 artist.id
@@ -127,11 +127,11 @@ class _Run:
                 if key not in picks and credits.in_doubt(acts[key], found) and acts[key].albums
                 for artist in found
             ]
-            self.requests.ask(
-                Kind.ALBUMS,
+            self.requests.update(
+                LookupType.ALBUMS,
                 doubtful,
-                (self._listenbrainz.albums, listenbrainz.IDS_A_REQUEST),
-                singly(self._musicbrainz.albums),
+                (self._listenbrainz.albums, listenbrainz.IDS_PER_REQUEST),
+                one_per_request(self._musicbrainz.albums),
             )
         finally:
             credits.judge(self._library, acts)
@@ -140,23 +140,27 @@ class _Run:
     def _tag_artists_by_name(self, acts: Mapping[str, Act]) -> None:
         namesakes, picks = credits.namesakes_of(self._library, acts), terms.namesakes(self._library)
         keys = [key for key in acts if artists.is_one_artist(key, namesakes, picks)]
-        self.requests.ask(
-            Kind.ARTIST_TAGS, keys, singly(lambda key: self._lastfm.artist_tags(acts[key].name))
+        self.requests.update(
+            LookupType.ARTIST_TAGS,
+            keys,
+            one_per_request(lambda key: self._lastfm.artist_tags(acts[key].name)),
         )
         self._deliver(acts)
 
     def _read_on_artists(self, acts: Mapping[str, Act]) -> None:
         ids = list(chain.from_iterable(self._meant(acts).values()))
-        self.requests.ask(
-            Kind.ENTITY,
+        self.requests.update(
+            LookupType.ENTITY,
             ids,
-            (self._listenbrainz.entities, listenbrainz.IDS_A_REQUEST),
-            singly(lambda id_: self._musicbrainz.look_up(id_)[1]),
+            (self._listenbrainz.entities, listenbrainz.IDS_PER_REQUEST),
+            one_per_request(lambda id_: self._musicbrainz.look_up(id_)[1]),
         )
-        entities = self._stored(Kind.ENTITY, ids)
-        self.requests.ask(Kind.PAGE, entities, (self._wikidata.pages, wikidata.IDS_A_REQUEST))
-        pages = self._stored(Kind.PAGE, entities)
-        self.requests.ask(Kind.ARTIST_ARTICLE, pages, (self._wikipedia.articles, wikipedia.TITLES_A_REQUEST))
+        entities = self._stored(LookupType.ENTITY, ids)
+        self.requests.update(LookupType.PAGE, entities, (self._wikidata.pages, wikidata.IDS_PER_REQUEST))
+        pages = self._stored(LookupType.PAGE, entities)
+        self.requests.update(
+            LookupType.ARTIST_ARTICLE, pages, (self._wikipedia.articles, wikipedia.TITLES_PER_REQUEST)
+        )
 
     def _read_on_terms(self) -> None:
         """Only genres and public tags are sent: a grouping or a term that the user typed may be private."""
@@ -164,33 +168,38 @@ class _Run:
         lists = {tuple(listed) for found in self._found.values() for listed in found.by_source.values()}
         tags = Counter(chain.from_iterable(sorted(lists)))
         wanted = [term for term, acts in (genres + tags).most_common() if acts > 1 or term in genres]
-        source = (self._wikipedia.on_terms, wikipedia.TITLES_A_REQUEST)
-        self.requests.ask(Kind.TERM_ARTICLE, wanted[:_MOST_TERMS], source)
+        source = (self._wikipedia.term_articles, wikipedia.TITLES_PER_REQUEST)
+        self.requests.update(LookupType.TERM_ARTICLE, wanted[:_MOST_TERMS], source)
 
     def _read_on_songs(self, some: Sequence[Track]) -> None:
         songs = _songs(some)
 
         def read(keys: Sequence[str]) -> dict[str, object]:
-            return dict(zip(keys, self._wikipedia.on_songs([songs[key] for key in keys]), strict=True))
+            return dict(zip(keys, self._wikipedia.song_articles([songs[key] for key in keys]), strict=True))
 
-        self.requests.ask(Kind.SONG_ARTICLE, songs, (read, wikipedia.TITLES_A_REQUEST))
+        self.requests.update(LookupType.SONG_ARTICLE, songs, (read, wikipedia.TITLES_PER_REQUEST))
 
     def _tag_songs(self, some: Sequence[Track]) -> None:
         songs = _songs(some)
-        self.requests.ask(Kind.SONG_TAGS, songs, singly(lambda key: self._lastfm.song_tags(*songs[key])))
+        self.requests.update(
+            LookupType.SONG_TAGS, songs, one_per_request(lambda key: self._lastfm.song_tags(*songs[key]))
+        )
         artists.apply(self._library, some, self._found)
 
     def _deliver(self, acts: Mapping[str, Act]) -> None:
         artists.apply(self._library, [track for act in acts.values() for track in act.tracks], self._found)
 
     def _meant(self, acts: Mapping[str, Act]) -> dict[str, list[str]]:
-        picks, verdicts = terms.namesakes(self._library), lookup_cache.get(self._library, Kind.VERDICT, acts)
+        picks, verdicts = (
+            terms.namesakes(self._library),
+            lookup_cache.get(self._library, LookupType.MATCH, acts),
+        )
         return {
             key: [id_ for credit in act.credits for id_ in credit.meant(picks, verdicts)]
             for key, act in acts.items()
         }
 
-    def _stored(self, kind: Kind, keys: Sequence[str]) -> list[str]:
+    def _stored(self, kind: LookupType, keys: Sequence[str]) -> list[str]:
         stored = lookup_cache.get(self._library, kind, keys)
         return [stored[key] for key in keys if stored.get(key)]
 
