@@ -6,11 +6,15 @@
     launch.py check                 ruff, mypy and import-linter
     launch.py bundle                the self-contained app, in dist/
 
-It needs only Python. The environment is .venv in the checkout.
+It needs only Python, and keeps to the syntax of 3.7 so that an old one is told what is wrong.
+The environment is .venv in the checkout, or the folder that SIDECUT_ENVIRONMENT names.
 """
+
+from __future__ import annotations
 
 import ctypes.util
 import hashlib
+import importlib.util
 import os
 import shutil
 import subprocess
@@ -18,13 +22,16 @@ import sys
 import venv
 from pathlib import Path
 
+import systems
+
 ROOT = Path(__file__).resolve().parents[1]
-ENVIRONMENT = ROOT / ".venv"
+CONSTRAINTS = ROOT / "packaging/constraints.txt"
+ENVIRONMENT = Path(os.environ.get("SIDECUT_ENVIRONMENT") or ROOT / ".venv").absolute()
 BIN = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = BIN / "python"
+EXTRAS = {"test": "dev", "check": "dev", "bundle": "bundle"}  # by task
 
 # On Linux, the PyTorch that pip finds by itself brings several gigabytes of CUDA that Sidecut never uses.
-TORCH = "torch~=2.13.0"
 CPU_BUILDS = "https://download.pytorch.org/whl/cpu"
 
 # What Qt's wheels expect a Linux system to have: each library, and its package in Debian and Ubuntu.
@@ -51,7 +58,8 @@ SYSTEM_LIBRARIES = {
 
 
 def run(*command: object, **options: Path) -> None:
-    if status := subprocess.call([str(part) for part in command], **options):
+    status = subprocess.call([str(part) for part in command], **options)
+    if status:
         sys.exit(status)
 
 
@@ -67,19 +75,49 @@ def provide_system_libraries() -> None:
         )
 
 
-def provide_environment(extras: str) -> None:
-    """Install Sidecut, unless that was done for this very pyproject.toml."""
-    stamp = ENVIRONMENT / f"installed{extras}"
-    wanted = hashlib.sha256(os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
-    if stamp.exists() and stamp.read_text() == wanted:
+def provide_environment(extra: str) -> None:
+    """Install Sidecut with an extra, or with none, unless that was done for this Python and these pins."""
+    stamp = ENVIRONMENT / "installed.txt"  # a digest of what was asked for, then the extras
+    recipe = os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes() + CONSTRAINTS.read_bytes()
+    digest = hashlib.sha256(recipe).hexdigest()
+    reusable = is_reusable()
+    installed = stamp.read_text().split() if reusable and stamp.exists() else []
+    if digest not in installed:
+        installed = [digest]
+    elif not extra or extra in installed:
         return
     print("Setting up Sidecut's environment. This takes a few minutes, once.", file=sys.stderr)
-    venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-    install = (PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check")
+    if not reusable:
+        create_environment()
+    stamp.write_text("")  # an installation that is cut short leaves a mixture
+    install(extra)
+    stamp.write_text(" ".join([*installed, extra]))
+
+
+def is_reusable() -> bool:
+    """Whether the environment has pip, and the version of Python that runs the launcher."""
+    probe = f"import pip, sys; sys.exit(sys.version_info[:2] != {sys.version_info[:2]})"
+    try:
+        return subprocess.run([PYTHON, "-c", probe], capture_output=True).returncode == 0
+    except OSError:
+        return False
+
+
+def create_environment() -> None:
+    if any(ENVIRONMENT.glob("*")) and not (ENVIRONMENT / "pyvenv.cfg").exists():
+        sys.exit(f"{ENVIRONMENT} is neither empty nor a virtual environment.")
+    if not importlib.util.find_spec("ensurepip"):
+        package = f"python{systems.dotted(sys.version_info[:2])}-venv"
+        sys.exit(f"This Python cannot make environments. On Debian or Ubuntu: sudo apt install {package}")
+    venv.create(ENVIRONMENT, clear=True, with_pip=True, symlinks=os.name != "nt")
+
+
+def install(extra: str) -> None:
+    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    pip += ["--only-binary=:all:", "--constraint", CONSTRAINTS]
     if sys.platform == "linux" and not has_own_package_source():
-        run(*install, "--no-deps", "--index-url", CPU_BUILDS, TORCH)
-    run(*install, "--editable", f"{ROOT}{extras}")
-    stamp.write_text(wanted)
+        run(*pip, "--no-deps", "--index-url", CPU_BUILDS, "torch")
+    run(*pip, "--editable", f"{ROOT}[{extra}]" if extra else ROOT)
 
 
 def has_own_package_source() -> bool:
@@ -90,12 +128,13 @@ def has_own_package_source() -> bool:
 
 
 def main(arguments: list[str]) -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("Sidecut needs Python 3.11 or later")
+    obstacle = systems.obstacle(systems.this_system())
+    if obstacle:
+        sys.exit(obstacle)
     task = arguments[0] if arguments else ""
     if sys.platform == "linux" and task in ("", "test", "bundle"):
         provide_system_libraries()
-    provide_environment({"test": "[dev]", "check": "[dev]", "bundle": "[bundle]"}.get(task, ""))
+    provide_environment(EXTRAS.get(task, ""))
     if task == "test":
         run(PYTHON, "-m", "pytest", "--numprocesses=2", *arguments[1:], cwd=ROOT)
     elif task == "check":
