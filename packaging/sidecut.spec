@@ -13,10 +13,12 @@ from PySide6.QtGui import QImageReader
 
 from sidecut import __version__
 from sidecut.sound.banks import make_banks
-from sidecut.work.ingest import filter_banks
+from sidecut.work.ingest import filter_banks, word_vectors
 
 if torch.version.cuda:
-    sys.exit("This environment has the CUDA build of PyTorch. Delete .venv and run `launch.py bundle` again.")
+    sys.exit("This environment has the CUDA build of PyTorch. Install the CPU build in it: see the README.")
+if obstacle := word_vectors.obstacle():
+    print(f"{obstacle}. The app will lack them, unless it is built with an older Python.", file=sys.stderr)
 
 ROOT = Path(SPECPATH).parent
 RESOURCES = ROOT / "resources/sidecut_resources"

@@ -42,6 +42,7 @@ def test_a_song_is_the_mean_of_its_tokens():
     assert means == pytest.approx(np.array([[0.25, 0.25, 0.25, 0, 0.25], [0, 0, 0, 1, 0], [0] * 5]))
 
 
+@pytest.mark.gensim
 def test_a_full_vocabulary_keeps_the_songs_tokens(monkeypatch):
     monkeypatch.setattr(vectors, "_MOST_TOKENS", 3)
     model = vectors.train([["dub", "ska"]] * 2, [["the", "the", "of", "and"]] * 9)

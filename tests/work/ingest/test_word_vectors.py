@@ -35,6 +35,7 @@ def likeness(library, *genres):
     return rows[1:] @ rows[0]
 
 
+@pytest.mark.gensim
 def test_nothing_to_train_on(library):
     assert not is_stale(library)
     shelve(library, Tags(), Tags(title="Only once"))
@@ -45,6 +46,7 @@ def test_nothing_to_train_on(library):
     assert is_stale(library)
 
 
+@pytest.mark.gensim
 def test_the_librarys_own_terms_are_enough(library):
     shelve(library, *songs(400), Tags())
     assert learn(library)
@@ -56,6 +58,7 @@ def test_the_librarys_own_terms_are_enough(library):
     assert near > far + 0.5
 
 
+@pytest.mark.gensim
 def test_articles_teach_terms_that_no_song_has(library):
     shelve(library, *songs(400))
     chance = random.Random(1)
@@ -71,6 +74,7 @@ def test_articles_teach_terms_that_no_song_has(library):
     assert near > far + 0.2
 
 
+@pytest.mark.gensim
 def test_learning_twice_gives_the_same_vectors(library):
     shelve(library, *songs(100))
     learn(library)
@@ -79,6 +83,7 @@ def test_learning_twice_gives_the_same_vectors(library):
     assert np.array_equal(first, song_vectors(library, tracks.every(library)))
 
 
+@pytest.mark.gensim
 def test_only_a_real_change_makes_them_stale(library):
     shelve(library, *songs(100))
     assert is_stale(library)
