@@ -1,6 +1,7 @@
-"""What fetched terms and word vectors add to suggestions, and what fetching them costs.
+"""What fetched terms and word vectors add to suggestions, how well artists are matched, and the costs.
 
     python -m benchmarks.words_quality suggestions LIBRARIES WIKIPEDIA [--method M ...] [--folds N]
+    python -m benchmarks.words_quality namesakes LIBRARIES WIKIPEDIA
     python -m benchmarks.words_quality requests LIBRARIES WIKIPEDIA
     python -m benchmarks.words_quality speed LIBRARIES WIKIPEDIA
 
@@ -14,7 +15,7 @@ import json
 import random
 import tempfile
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -24,9 +25,10 @@ from benchmarks import real_libraries
 from benchmarks.real_libraries import RealLibrary
 from benchmarks.suggestion_quality import FOLDS, mean, playlists, show
 from sidecut import names
-from sidecut.library import settings, tracks
+from sidecut.library import lookup_cache, settings, tracks
 from sidecut.library.database import Library
 from sidecut.library.files import Tags
+from sidecut.library.lookup_cache import LookupType
 from sidecut.taste.suggest import METHODS
 from sidecut.work.ingest import word_vectors
 from sidecut.work.lookup import artists
@@ -36,6 +38,7 @@ from tests.online.shelves import shelve
 from tests.online.standin import SERVICES, Reply, StandIn, stand_in
 
 SHOWN = ("ap", "top3", "new_artist_top3")
+LISTED = 0.8  # the assumed share of an artist's own albums that MusicBrainz has under a matching title
 
 
 def read(file: Path) -> dict:
@@ -112,13 +115,76 @@ def suggestions(files: list[Path], articles: list[dict], args: argparse.Namespac
         show(f"{'mean':10} {method:10} {stage:24}", mean(figures))
 
 
+def album_artists(data: dict) -> dict[str, str]:
+    """Each album's one lead artist, or "Various Artists"."""
+    leads = defaultdict(set)
+    for song in data["songs"]:
+        leads[song["album"]].update(names.artists_in(song["artist"])[:1])
+    return {album: its.pop() if len(its) == 1 else "Various Artists" for album, its in leads.items() if album}
+
+
+def true_artists(data: dict, chance: random.Random) -> list[Band]:
+    """The artists that have tags, with most of their albums, and one more that the library lacks.
+
+    Tags that are among an artist's genres in the files are left out, since the two may have one source.
+    """
+    genres, albums = defaultdict(set), defaultdict(list)
+    for song in data["songs"]:
+        for name in names.artists_in(song["artist"]):
+            genres[names.fold(name)].update(names.terms_in(song["genres"]))
+    for album, name in album_artists(data).items():
+        if chance.random() < LISTED:
+            albums[names.fold(name)].append(album)
+    return [
+        Band(name, dict.fromkeys(terms, 1), (*albums[key], "Not in the Library"))
+        for key, (name, tags) in {names.fold(item[0]): item for item in data["artist_terms"].items()}.items()
+        if key in genres and (terms := [term for term in names.terms_in(tags) if term not in genres[key]])
+    ]
+
+
+def refused(songs: list[Tags], bands: list[Band]) -> set[str]:
+    """The names of those bands that are not attached, when each is the only one of its name."""
+    with served(songs, Catalogue(bands)) as (library, services):
+        services.sabotage = lambda request: Reply(403) if request.service.startswith("wiki") else None
+        fetch(library)
+        matches = lookup_cache.get(library, LookupType.MATCH, [names.fold(band.name) for band in bands])
+    return {band.name for band in bands if matches.get(names.fold(band.name)) != band.id}
+
+
+def namesakes(files: list[Path], articles: list[dict], args: argparse.Namespace) -> None:
+    """How often a sole namesake is refused: the right one, and one with a random other's tags and albums."""
+    chance, libraries = random.Random(0), {file.name.partition(".")[0]: read(file) for file in files}
+    right = {name: true_artists(data, chance) for name, data in libraries.items()}
+    everyone = [band for bands in right.values() for band in bands]
+    counts = defaultdict(Counter)
+    for name, data in libraries.items():
+        wrong = [
+            replace(chance.choice([other for other in everyone if other.name != band.name]), name=band.name)
+            for band in right[name]
+        ]
+        songs, owners = list(map(tags_of, data["songs"])), album_artists(data)
+        cases = {
+            "as tagged": songs,
+            "with album artists": [replace(tags, album_artist=owners.get(tags.album)) for tags in songs],
+            "without albums": [replace(tags, album=None) for tags in songs],
+        }
+        for case, tagged in cases.items():
+            lost, caught = refused(tagged, right[name]), refused(tagged, wrong)
+            for row in name, "all":
+                counts[row, case].update(artists=len(wrong), lost=len(lost), caught=len(caught))
+    for (name, case), count in sorted(counts.items()):
+        shares = {"right_lost": count["lost"], "wrong_refused": count["caught"]}
+        label = f"{name:10} {case:20} {count['artists']:5} artists"
+        show(label, {key: number / count["artists"] for key, number in shares.items()})
+
+
 def requests(files: list[Path], articles: list[dict], args: argparse.Namespace) -> None:
     """1,000 artists of the largest library. The stand-in's clock counts waiting, and no time for answers."""
     data = max(map(read, files), key=lambda data: len(data["songs"]))
     chance, whole = random.Random(0), catalogue_for(data, articles)
     bands = chance.sample(whole.bands, 1000)
-    bands = [replace(band, albums=(f"Album {number}",)) for number, band in enumerate(bands)]
-    by_name = [Tags(artist=band.name, album=band.albums[0]) for band in bands]
+    bands = [replace(band, albums=(f"Record {number}",)) for number, band in enumerate(bands)]
+    by_name = [Tags(artist=band.name, album=band.albums[0], album_artist=band.name) for band in bands]
     # The real catalogue is far larger: many a name is shared, or is part of hundreds of longer ones.
     rivals = [Band(band.name, description=f"rival {n}") for band in bands[::3] for n in range(3)]
     longer = [Band(f"{band.name} {n}") for i, band in enumerate(bands) for n in range(3 if i % 7 else 120)]
@@ -128,10 +194,13 @@ def requests(files: list[Path], articles: list[dict], args: argparse.Namespace) 
             bands,
         ),
         "names, all distinct": (by_name, bands),
+        "names, no contact": (by_name, bands),
         "names, crowded": (by_name, bands + rivals + longer),
     }
     for case, (songs, known) in cases.items():
         with served(songs, replace(whole, bands=known)) as (library, services):
+            if "no contact" in case:
+                settings.save(library, replace(services.settings, contact=""))
             counts = fetch(library)
             text_begins = services.asked("wikidata")[0].at
             print(
@@ -168,7 +237,7 @@ def speed(files: list[Path], articles: list[dict], args: argparse.Namespace) -> 
 
 
 def main() -> None:
-    tasks = {"suggestions": suggestions, "requests": requests, "speed": speed}
+    tasks = {"suggestions": suggestions, "namesakes": namesakes, "requests": requests, "speed": speed}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("task", choices=tasks)
     parser.add_argument("libraries", type=Path)

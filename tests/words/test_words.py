@@ -3,7 +3,6 @@ import pytest
 
 from sidecut.words import corpus, vectors
 from sidecut.words.corpus import Labels
-from sidecut.words.namesakes import Candidate, decide, telling_albums
 from sidecut.words.tags import descriptive
 
 
@@ -52,23 +51,3 @@ def test_a_full_vocabulary_keeps_the_songs_tokens(monkeypatch):
 def test_only_tags_that_describe_the_music_become_terms():
     tags = ["Hip-Hop/Rap", "seen live", "AC/DC", "hip hop", "my favourites", "x" * 50, "mysterious"]
     assert descriptive(tags, artist="ac/dc") == ["hip hop", "rap", "mysterious"]
-
-
-def test_titles_that_anyone_could_have_tell_nothing():
-    titles = ["Low", "The Best of Low", "Greatest Hits", "II", "Trust (Deluxe)", "Lowlands - EP"]
-    assert telling_albums("Low", titles) == {"trust", "lowlands"}
-
-
-@pytest.mark.parametrize(
-    ("rival", "albums", "genres", "expected"),
-    [
-        (Candidate("b", ["x"], ["pop"]), {"x", "y", "z"}, set(), "a"),
-        (Candidate("b", ["x"], ["pop"]), {"x", "y"}, set(), ""),
-        (Candidate("b", ["x"], ["pop"]), {"x"}, {"pop"}, "b"),
-        (Candidate("b", [], []), set(), {"rock"}, ""),
-        (Candidate("b", [], []), set(), {"rock", "grunge"}, "a"),
-    ],
-)
-def test_only_clear_evidence_decides(rival, albums, genres, expected):
-    candidates = [Candidate("a", ["x", "y", "z"], ["rock", "grunge"]), rival]
-    assert decide(candidates, albums=albums, genres=genres) == expected

@@ -117,6 +117,7 @@ def test_a_scan_gets_stored_terms_and_an_unchanged_library_is_not_written(librar
 
 
 def test_the_window_can_import_it_without_the_heavy_libraries():
-    code = "import sys, sidecut.work.lookup.artists, sidecut.work.ingest.word_vectors; print(*sys.modules)"
+    code = "import sys, sidecut.work.lookup.artists, sidecut.work.ingest.word_vectors, sidecut.online.contact"
+    code += "; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert loaded & {"httpx", "gensim", "sidecut"} == {"sidecut"}

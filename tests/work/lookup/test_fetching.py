@@ -114,6 +114,14 @@ def test_all_tags_come_before_any_article(library, services):
     assert services.asked("musicbrainz")[-1].at <= services.asked("wikipedia")[0].at
 
 
+def test_without_a_contact_every_article_still_arrives_and_no_request_is_refused(library, services):
+    settings.save(library, replace(services.settings, contact="Zoë"))
+    shelve(library, *(Tags(artist="Low", genre=f"Genre {number}") for number in range(150)))
+    assert fetch(library)["failed"] == 0
+    assert len(services.asked("wikipedia")) > 10
+    assert {request.agent.partition(" ")[2] for request in services.requests} == {"( no contact given )"}
+
+
 def test_ids_in_files_go_to_listenbrainz_in_bulk(library, services):
     ids = shelve(library, Tags(artist="Low; Tool", artist_ids=f"{LOW.id.upper()} not-an-id {TOOL.id}"))
     fetch(library)
@@ -151,8 +159,9 @@ def test_a_failing_service_stops_no_other_and_nothing_is_stored_for_it(library, 
     assert caplog.messages == ["MusicBrainz gives answers that cannot be read"]
 
 
+@pytest.mark.parametrize("contact", ["", "zoe@example.org"])
 @pytest.mark.parametrize("network", ["closed", "stalled", "captive portal"])
-def test_no_network_is_one_line_within_half_a_minute(library, services, monkeypatch, network):
+def test_no_network_is_one_line_within_half_a_minute(library, services, monkeypatch, network, contact):
     def answer(request):
         if network == "captive portal":
             return ERROR_PAGE
@@ -163,9 +172,8 @@ def test_no_network_is_one_line_within_half_a_minute(library, services, monkeypa
     if network == "stalled":
         monkeypatch.setattr(client, "_TIMEOUT", httpx.Timeout(5, read=0.3))
     services.sabotage = answer
-    settings.save(
-        library, replace(no_network() if network == "closed" else services.settings, lastfm_key=KEY)
-    )
+    chosen = no_network() if network == "closed" else services.settings
+    settings.save(library, replace(chosen, lastfm_key=KEY, contact=contact))
     shelve(library, Tags(artist="Tool", artist_ids=TOOL.id, genre="Rock"), *crowd(services, 40))
     with pytest.raises(SidecutError, match=r"^Nothing could be looked up: .*network connection$"):
         fetch(library)
