@@ -3,8 +3,7 @@ import sys
 
 import pytest
 
-from sidecut.library import settings, terms
-from sidecut.library.database import Library
+from sidecut.library import terms
 from sidecut.library.edits import editing
 from sidecut.library.files import Tags
 from sidecut.work.lookup.artists import About, Namesake, about, apply_stored
@@ -22,13 +21,6 @@ ARTICLES = {"Nirvana (band)": "From Aberdeen.\nMore.", "Nirvana (British band)":
 def services():
     with stand_in(Catalogue([GRUNGE, SIXTIES], ARTICLES)) as services:
         yield services
-
-
-@pytest.fixture
-def library(tmp_path, services):
-    with Library(tmp_path / "library.db") as library:
-        settings.save(library, services.settings)
-        yield library
 
 
 def pick(library, artist_id):

@@ -8,7 +8,6 @@ import pytest
 
 from sidecut.errors import SidecutError
 from sidecut.library import lookup_cache, settings, terms, tracks
-from sidecut.library.database import Library
 from sidecut.library.files import Tags
 from sidecut.library.lookup_cache import LookupType
 from sidecut.online import client
@@ -37,13 +36,6 @@ def services():
     with stand_in(Catalogue([LOW, TOOL], dict(ARTICLES))) as services:
         yield services
     assert not services.breaches
-
-
-@pytest.fixture
-def library(tmp_path, services):
-    with Library(tmp_path / "library.db") as library:
-        settings.save(library, services.settings)
-        yield library
 
 
 def crowd(services, count):

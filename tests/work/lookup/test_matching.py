@@ -5,7 +5,6 @@ from dataclasses import replace
 import pytest
 
 from sidecut.library import lookup_cache, settings, terms
-from sidecut.library.database import Library
 from sidecut.library.edits import editing
 from sidecut.library.files import Tags
 from sidecut.library.lookup_cache import LookupType
@@ -26,13 +25,6 @@ def services():
     with stand_in(Catalogue([LOW, TOOL], articles)) as services:
         yield services
     assert not services.breaches
-
-
-@pytest.fixture
-def library(tmp_path, services):
-    with Library(tmp_path / "library.db") as library:
-        settings.save(library, services.settings)
-        yield library
 
 
 def album(title, artist="Low", **tags):
