@@ -146,7 +146,8 @@ def intruders(library: RealLibrary, method: Method, folds: int) -> Iterator[Figu
 def constants(libraries: list[RealLibrary], folds: int, *, draws: int = 10) -> None:
     """Scale every tuned constant at random by ½ to 2, and choose a draw without each library in turn."""
     random = np.random.default_rng(0)
-    tuned = [(kernel.WEIGHTS, list(kernel.WEIGHTS)), (vars(stacker), ["CAUTION", "OWN_SAY", "RANKING"])]
+    tuned = [(weights, list(weights)) for weights in kernel.WEIGHTS.values()]
+    tuned += [(vars(stacker), ["PRIOR_PRECISION", "PLAYLIST_SCALE", "RANKING_WEIGHT"])]
     shipped = [(table, name, table[name]) for table, names in tuned for name in names]
     results = []
     for draw in range(draws):

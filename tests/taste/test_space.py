@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from sidecut.taste import spelling, views
+from sidecut.taste import matrices, similar, text_features
 from sidecut.taste.songs import Song
 from sidecut.taste.space import SongSpace
 from tests.taste.made_up import made_up, only_tags, unanalysed, untagged
@@ -15,7 +15,7 @@ ROADS = Song("Roads", ("Portishead",), "Dummy", duration=305.0)
 @pytest.mark.parametrize("strip", [lambda collection: collection, untagged, unanalysed])
 def test_songs_of_one_scene_are_alike_by_whatever_is_known(strip):
     library = made_up()
-    similarity = SongSpace(strip(library.collection)).similarity(np.arange(320))
+    similarity = similar.similarity(SongSpace(strip(library.collection)), np.arange(320))
     together = library.scenes[:, None] == library.scenes
     assert np.allclose(similarity, similarity.T, atol=1e-5)
     assert np.allclose(similarity.diagonal(), 1, atol=1e-5)
@@ -25,7 +25,7 @@ def test_songs_of_one_scene_are_alike_by_whatever_is_known(strip):
 def test_sound_similarity_marks_down_hubs_and_ignores_the_unanalysed():
     collection = unanalysed(made_up(8).collection, [2])
     space = SongSpace(replace(collection, hubness=np.array([0.2, 0.4, *[0.1] * 6], np.float32)))
-    found = space.sound_similarity(np.array([0]), np.array([1, 2]))[0]
+    found = similar.sound_similarity(space, np.array([0]))[0, 1:3]
     assert found == pytest.approx([collection.sound[0] @ collection.sound[1] - 0.3, 0])
 
 
@@ -62,27 +62,27 @@ def test_movements_of_one_name_are_not_copies():
 def test_not_every_greatest_hits_is_one_album():
     songs = [Song(artists=(artist,), album="Greatest Hits") for artist in ("ABBA", "ABBA", "Queen")]
     albums = SongSpace(only_tags([*songs, Song(album="Unknown Album")])).albums.matrix
-    assert views.dense(albums @ albums.T)[0] == pytest.approx([1, 1, 0.5, 0])
+    assert matrices.dense(albums @ albums.T)[0] == pytest.approx([1, 1, 0.5, 0])
     assert albums[[3]].nnz == 0
 
 
 def test_near_years_are_alike():
-    bins = views.soft_bins(np.array([1990, 1991, 1994, np.nan]), overlap=4)
-    assert views.dense(bins @ bins.T)[0] == pytest.approx([1, 0.75, 0, 0])
+    bins = matrices.soft_bins(np.array([1990, 1991, 1994, np.nan]), overlap=4)
+    assert matrices.dense(bins @ bins.T)[0] == pytest.approx([1, 0.75, 0, 0])
 
 
 def test_a_crossed_view_multiplies_similarities():
     left, right = (sparse.random_array((9, 6), density=0.4, rng=seed, format="csr") for seed in (0, 1))
-    both = views.crossed(left, right)
+    both = matrices.feature_cross(left, right)
     assert np.allclose(
-        views.dense(both @ both.T), views.dense((left @ left.T) * (right @ right.T)), atol=1e-6
+        matrices.dense(both @ both.T), matrices.dense((left @ left.T) * (right @ right.T)), atol=1e-6
     )
 
 
 def test_leading_directions_keep_the_dot_products_of_a_view_of_low_rank():
     random = np.random.default_rng(0)
-    view = views.dense(random.normal(size=(50, 3)) @ random.normal(size=(3, 40)))
-    reduced = views.leading(view, 8)
+    view = matrices.dense(random.normal(size=(50, 3)) @ random.normal(size=(3, 40)))
+    reduced = matrices.truncated_svd(view, 8)
     assert reduced.shape == (50, 3)
     assert np.allclose(reduced @ reduced.T, view @ view.T, atol=1e-2)
 
@@ -93,16 +93,16 @@ def test_an_untagged_song_borrows_its_artists_style():
         Song(artists=("A",)),
         Song(artists=("B",), terms=("punk",)),
     ]
-    style = SongSpace(only_tags(songs)).artist_style
+    style = SongSpace(only_tags(songs)).view("artist topics")
     assert style[0] @ style[1] == pytest.approx(1)
     assert style[2] @ style[1] < 0
 
 
 def test_guests_and_remixers_count_among_a_songs_people():
     song = Song("Dance With Me (feat. Ann & Bo) [Cy Remix]", ("Di, Ed",))
-    assert spelling.people(song) == ("Di", "Ed", "Ann", "Bo", "Cy")
+    assert text_features.credited_artists(song) == ("Di", "Ed", "Ann", "Bo", "Cy")
 
 
 def test_trigrams_do_not_run_from_one_song_into_the_next():
-    view = spelling.trigrams([Song("amore"), Song(), Song("Amore"), Song("愛してる")])
-    assert views.dense(view @ view.T)[0] == pytest.approx([1, 0, 1, 0])
+    view = text_features.trigrams([Song("amore"), Song(), Song("Amore"), Song("愛してる")])
+    assert matrices.dense(view @ view.T)[0] == pytest.approx([1, 0, 1, 0])

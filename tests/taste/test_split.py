@@ -41,7 +41,7 @@ def test_every_aspect_finds_a_divide_that_all_of_them_share(aspect):
 
 
 def test_sound_and_words_can_disagree():
-    space = changed(SPACE, sound=SPACE.sound[np.arange(120) % 2 * 30 + np.arange(120) // 2 % 30])
+    space = changed(SPACE, sound=SPACE.collection.sound[np.arange(120) % 2 * 30 + np.arange(120) // 2 % 30])
     assert misplaced(split(space, aspect="sound").arrange().sides, MIXED % 2) == 0
     assert misplaced(split(space, aspect="words").arrange().sides, MIXED // 30) == 0
 
@@ -59,7 +59,7 @@ def test_the_aspect_leads_the_names():
     assert [name[:5] for name in split(aspect="era").arrange().names] == ["1950s", "1960s"]
 
 
-def test_the_cut_falls_at_the_natural_gap():
+def test_the_cut_falls_at_the_otsu_threshold():
     rows = np.arange(38)
     assert misplaced(split(rows=rows).arrange().sides, rows // 30) == 0
 
@@ -94,7 +94,7 @@ def test_a_playlist_that_holds_the_whole_list_is_ignored():
 
 
 def test_unanalysed_songs_follow_their_tags():
-    space = changed(SPACE, sound=SPACE.sound * (np.arange(120) % 2)[:, None].astype(np.float32))
+    space = changed(SPACE, sound=SPACE.collection.sound * (np.arange(120) % 2)[:, None].astype(np.float32))
     assert misplaced(split(space).arrange().sides, MIXED // 30) == 0
     assert split(space, aspect="sound").arrange().doubtful[MIXED % 2 == 0].all()
 

@@ -51,23 +51,23 @@ def test_two_short_playlists_sort_other_artists_by_sound_alone():
 @pytest.mark.parametrize("members", [np.array([0, 32, 64]), PLAYLISTS[0]])
 def test_a_lone_playlist_finds_its_kind_and_does_not_claim_the_rest(members):
     others = np.setdiff1d(EVERY, members)
-    chances = fit(SPACE, {0: members}).probabilities(others)[:, 0]
-    assert np.mean(LIBRARY.scenes[others[np.argsort(-chances)[:25]]] == 0) > 0.9
-    assert chances[LIBRARY.scenes[others] != 0].max() < 0.5
+    probabilities = fit(SPACE, {0: members}).probabilities(others)[:, 0]
+    assert np.mean(LIBRARY.scenes[others[np.argsort(-probabilities)[:25]]] == 0) > 0.9
+    assert probabilities[LIBRARY.scenes[others] != 0].max() < 0.5
 
 
 def test_songs_with_no_home_are_not_given_one():
-    chances = fit(SPACE, LIBRARY.playlists(scenes=2)).probabilities(UNSORTED).max(axis=1)
-    assert chances[LIBRARY.scenes[UNSORTED] >= 2].max() < 0.5
-    assert np.median(chances[LIBRARY.scenes[UNSORTED] < 2]) > 0.8
+    probabilities = fit(SPACE, LIBRARY.playlists(scenes=2)).probabilities(UNSORTED).max(axis=1)
+    assert probabilities[LIBRARY.scenes[UNSORTED] >= 2].max() < 0.5
+    assert np.median(probabilities[LIBRARY.scenes[UNSORTED] < 2]) > 0.8
 
 
 def test_random_playlists_earn_no_confidence_even_for_their_own_members():
     drawn = np.random.default_rng(0).integers(5, size=len(SPACE))
     playlists = {index: np.flatnonzero(drawn == index) for index in range(4)}
-    chances = fit(SPACE, playlists).probabilities(EVERY)
-    assert np.mean([chances[members, index].mean() for index, members in playlists.items()]) < 0.32
-    assert chances.max() < 0.8
+    probabilities = fit(SPACE, playlists).probabilities(EVERY)
+    assert np.mean([probabilities[members, index].mean() for index, members in playlists.items()]) < 0.32
+    assert probabilities.max() < 0.8
 
 
 def test_ridge_scores_of_members_are_those_of_leaving_each_out():
@@ -82,14 +82,14 @@ def test_ridge_scores_of_members_are_those_of_leaving_each_out():
 
 
 def test_a_large_library_is_solved_in_areas_and_an_edit_in_one(monkeypatch):
-    monkeypatch.setattr(ridge, "LARGEST_AREA", 50)
+    monkeypatch.setattr(ridge, "LARGEST_PARTITION", 50)
     first = fit(SPACE, PLAYLISTS)
-    areas = first.solved.areas
-    assert np.bincount(areas[in_any(PLAYLISTS.values(), len(SPACE))]).max() <= 50
+    partitions = first.solved.partitions
+    assert np.bincount(partitions[in_any(PLAYLISTS.values(), len(SPACE))]).max() <= 50
     assert sorted_rightly(first) > 0.9
     edited = PLAYLISTS | {0: PLAYLISTS[0][1:]}
     second = ridge.solve(first.solved.kernel, edited, first.solved)
-    assert set(areas[second.scores[0] != first.solved.scores[0]]) == {areas[PLAYLISTS[0][0]]}
+    assert set(partitions[second.scores[0] != first.solved.scores[0]]) == {partitions[PLAYLISTS[0][0]]}
 
 
 def test_the_stackers_gradient_is_that_of_its_loss():
@@ -103,11 +103,11 @@ def test_the_stackers_gradient_is_that_of_its_loss():
     arrays = [random.normal(0, 0.3, size) for size in [(5, 7), 7, 7, 5, 1, (4, 5)]]
 
     def loss(arrays):
-        logits = examples.guesses + stacker.Stacker(*arrays).correction(examples.features, columns)
-        chances, homed = 1 / (1 + np.exp(-logits)), labels.any(axis=1)
-        shares = (chances * labels).sum(axis=1)[homed] / (chances * weights).sum(axis=1)[homed]
-        entropy = -(weights * np.log(np.where(labels, chances, 1 - chances))).sum()
-        return (entropy - stacker.RANKING * np.log(shares).sum()) / len(batch)
+        logits = examples.log_odds + stacker.Stacker(*arrays).correction(examples.features, columns)
+        probabilities, homed = 1 / (1 + np.exp(-logits)), labels.any(axis=1)
+        shares = (probabilities * labels).sum(axis=1)[homed] / (probabilities * weights).sum(axis=1)[homed]
+        entropy = -(weights * np.log(np.where(labels, probabilities, 1 - probabilities))).sum()
+        return (entropy - stacker.RANKING_WEIGHT * np.log(shares).sum()) / len(batch)
 
     step = [random.normal(0, 1e-6, array.shape) for array in arrays]
     rise = loss([array + move for array, move in zip(arrays, step, strict=True)]) - loss(arrays)
@@ -139,9 +139,9 @@ def test_an_edit_is_followed_roughly_and_then_exactly(fitted, edited):
 def test_the_rough_answer_already_knows_a_new_playlist():
     playlists = {9: PLAYLISTS[3][::8]} | LIBRARY.playlists(scenes=3)
     rough = fit(SPACE, playlists, previous=fit(SPACE, LIBRARY.playlists(scenes=3)))
-    rows, chances = rough.shortlist(9, UNSORTED)
+    rows, probabilities = rough.shortlist(9, UNSORTED)
     assert not rough.exact
-    assert (LIBRARY.scenes[rows[np.argsort(-chances)[:10]]] == 3).all()
+    assert (LIBRARY.scenes[rows[np.argsort(-probabilities)[:10]]] == 3).all()
 
 
 def test_a_playlist_keeps_what_was_learned_for_it_wherever_it_stands(fitted):
@@ -154,13 +154,15 @@ def test_a_dismissal_teaches_one_playlist_and_can_be_undone(method):
     own = UNSORTED[LIBRARY.scenes[UNSORTED] == 0]
     refused, mate = next(own[at : at + 2] for at in range(len(own)) if own[at] // 4 == own[at + 1] // 4)
     plain = METHODS[method].fit(SPACE, PLAYLISTS)
-    taught = METHODS[method].fit(SPACE, PLAYLISTS, dismissed={0: np.array([refused])}, previous=plain)
-    before, after = plain.probabilities(EVERY), taught.probabilities(EVERY)
+    training = METHODS[method].fit(SPACE, PLAYLISTS, dismissed={0: np.array([refused])}, previous=plain)
+    before, after = plain.probabilities(EVERY), training.probabilities(EVERY)
     loss = np.log(before[:, 0] / (1 - before[:, 0])) - np.log((after[:, 0] + 1e-9) / (1 - after[:, 0]))
     assert after[refused, 0] == 0
     assert loss[mate] > np.median(loss[own]) + 0.2
     assert np.array_equal(after[:, 1:], before[:, 1:])
-    assert np.array_equal(METHODS[method].fit(SPACE, PLAYLISTS, previous=taught).probabilities(EVERY), before)
+    assert np.array_equal(
+        METHODS[method].fit(SPACE, PLAYLISTS, previous=training).probabilities(EVERY), before
+    )
 
 
 @pytest.mark.parametrize(
@@ -171,10 +173,10 @@ def test_next_to_nothing_gives_finite_answers(songs):
     for playlists in ([], [NOTHING], [every], [every[:1], NOTHING, every], []):
         for _ in ("rough", "exact"):
             last = fit(space, dict(enumerate(playlists)), previous=last)
-            chances = last.probabilities(every)
-            assert chances.shape == (len(songs), len(playlists))
-            assert ((chances >= 0) & (chances <= 1)).all()
-            assert not chances[:, [not len(members) for members in playlists]].any()
+            probabilities = last.probabilities(every)
+            assert probabilities.shape == (len(songs), len(playlists))
+            assert ((probabilities >= 0) & (probabilities <= 1)).all()
+            assert not probabilities[:, [not len(members) for members in playlists]].any()
 
 
 def test_a_method_says_what_it_lacks():

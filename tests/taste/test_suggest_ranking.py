@@ -60,7 +60,7 @@ def test_an_artist_who_fills_the_shortlist_does_not_shorten_the_list():
     songs = [Song(str(n), ("Bach" if n < SHORTLIST + 100 else f"pupil{n}",)) for n in range(SHORTLIST + 200)]
     space, playlists = SongSpace(replace(collection, songs=songs)), {0: np.array([len(songs) - 1])}
     falling = np.linspace(0.9, 0.1, len(songs), dtype=np.float32)[:, None]
-    fitted = replace(METHODS["centroid"].fit(space, playlists), chances=falling)
+    fitted = replace(METHODS["centroid"].fit(space, playlists), predicted=falling)
     picks = suggestions(space, fitted, 0, allowed=np.ones(len(songs), bool), count=10)
     assert [pick.row for pick in picks] == [0, 1, 2, *range(SHORTLIST + 100, SHORTLIST + 107)]
 

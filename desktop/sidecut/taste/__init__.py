@@ -1,1 +1,1 @@
-"""Numbers to proposals: the song space, and what suggests, splits and arranges in it."""
+"""The recommendation algorithms: the song space, and suggestions, splits, mixes, orders and the map."""

@@ -18,7 +18,7 @@ _SAME_MOVEMENT_SECONDS = 0.2
 
 
 def find_duplicates(songs: Sequence[Song]) -> Rows:
-    """A number for each song, equal for copies: the same audio, or the same artist, title and length."""
+    """A number for each song, equal for duplicates: the same audio, or the same artist, title and length."""
     first, second = np.array([*_same_audio(songs), *_same_name(songs)], np.intp).reshape(-1, 2).T
     links = sparse.coo_array((np.ones(len(first), bool), (first, second)), (len(songs), len(songs)))
     return np.asarray(connected_components(links, directed=False)[1], dtype=np.intp)

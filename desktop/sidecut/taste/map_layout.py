@@ -1,4 +1,4 @@
-"""The library as a picture in which neighbours are alike."""
+"""A two-dimensional map of the library, on which similar songs are neighbours."""
 
 import numpy as np
 
@@ -14,7 +14,8 @@ _BLOCK = 4096  # songs placed at a time, to bound memory
 def layout(space: SongSpace) -> Floats:
     """A place within -1 to 1 for each song, of shape (songs, 2).
 
-    t-SNE (van der Maaten and Hinton) lays out a sample, and every song settles among its nearest in it.
+    t-SNE (van der Maaten and Hinton) lays out a sample, the landmarks. Every song is then interpolated
+    between its nearest landmarks.
     """
     if not len(space):
         return np.zeros((0, 2), np.float32)
@@ -22,36 +23,36 @@ def layout(space: SongSpace) -> Floats:
     points = embedding.points(space)
     sample = np.unique(points[random.permutation(len(points))[: 3 * LANDMARKS]].round(4), axis=0)
     landmarks = random.permutation(sample)[:LANDMARKS]
-    spots = _spread_out(landmarks)
+    positions = _tsne(landmarks)
     blocks = (points[start : start + _BLOCK] for start in range(0, len(points), _BLOCK))
-    places = np.vstack([_settle(block, landmarks, spots) for block in blocks])
-    # The songs of an album can be one and the same point, and each must be there to be clicked.
+    places = np.vstack([_interpolate(block, landmarks, positions) for block in blocks])
+    # The songs of an album can be one and the same point, and each must be clickable.
     places += random.normal(0, 0.3 / np.sqrt(len(landmarks)), places.shape)
-    return _fitted(places)
+    return _scaled_to_fit(places)
 
 
-def _spread_out(landmarks: Floats) -> Floats:
+def _tsne(landmarks: Floats) -> Floats:
     if len(landmarks) < 4:
         return np.eye(3, 2, dtype=np.float32)[: len(landmarks)]
     from sklearn.manifold import TSNE
 
     perplexity = min(30, len(landmarks) / 4)
     tsne = TSNE(perplexity=perplexity, max_iter=500, angle=0.8, random_state=0)
-    return _fitted(tsne.fit_transform(landmarks))
+    return _scaled_to_fit(tsne.fit_transform(landmarks))
 
 
-def _settle(points: Floats, landmarks: Floats, spots: Floats) -> Floats:
-    """The weighted mean of the spots of each point's nearest landmarks."""
+def _interpolate(points: Floats, landmarks: Floats, positions: Floats) -> Floats:
+    """The weighted mean of the positions of each point's nearest landmarks."""
     squares = (landmarks**2).sum(axis=1) - 2 * points @ landmarks.T
     near = squares.argpartition(min(_NEIGHBOURS, len(landmarks)) - 1, axis=1)[:, :_NEIGHBOURS]
     distances = np.take_along_axis(squares, near, axis=1) + (points**2).sum(axis=1, keepdims=True)
     weights = 1 / distances.clip(1e-4) ** 2
-    # Near landmarks can lie on different islands, and halfway between those is open sea.
-    home = spots[near[np.arange(len(points)), weights.argmax(axis=1)]]
-    weights *= np.linalg.norm(spots[near] - home[:, None], axis=2) < 5 / np.sqrt(len(landmarks))
-    return np.asarray((weights[..., None] * spots[near]).sum(axis=1) / weights.sum(axis=1, keepdims=True))
+    # Similar landmarks can lie in different clusters of the map, and a song must not land in the gap between.
+    nearest = positions[near[np.arange(len(points)), weights.argmax(axis=1)]]
+    weights *= np.linalg.norm(positions[near] - nearest[:, None], axis=2) < 5 / np.sqrt(len(landmarks))
+    return np.asarray((weights[..., None] * positions[near]).sum(axis=1) / weights.sum(axis=1, keepdims=True))
 
 
-def _fitted(places: Floats) -> Floats:
+def _scaled_to_fit(places: Floats) -> Floats:
     centred = places - (places.max(axis=0) + places.min(axis=0)) / 2
     return np.asarray(centred / (np.abs(centred).max() or 1), dtype=np.float32)

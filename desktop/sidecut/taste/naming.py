@@ -19,7 +19,7 @@ _ADJECTIVES = {
     "pulse": ("flowing", "rhythmic", 0.03),
 }
 #: A trait is worth saying when this much more of the group has it than of the rest.
-_TELLING = 0.25
+_MIN_STRENGTH = 0.25
 #: Longer groups are described from an evenly spaced sample.
 _SAMPLE = 1000
 
@@ -32,22 +32,22 @@ class Trait:
 
 
 def traits(space: SongSpace, rows: Rows, others: Rows) -> list[Trait]:
-    """What is true of `rows` and not of `others`, most telling first. No word comes twice."""
+    """What is true of `rows` and not of `others`, strongest first. No word comes twice."""
     if not len(rows) or not len(others):
         return []
     rows, others = (group[:: 1 + len(group) // _SAMPLE] for group in (rows, others))
     inside, outside = ([space.collection.songs[row] for row in group] for group in (rows, others))
     found = [
-        *_shared("term", inside, outside, lambda song: song.terms),
-        *_shared("artist", inside, outside, lambda song: song.artists),
-        *_era(space.year_numbers[rows], space.year_numbers[others]),
-        *_heard(space.collection.descriptors[rows], space.collection.descriptors[others]),
+        *_label_traits("term", inside, outside, lambda song: song.terms),
+        *_label_traits("artist", inside, outside, lambda song: song.artists),
+        *_year_traits(space.years[rows], space.years[others]),
+        *_sound_traits(space.collection.descriptors[rows], space.collection.descriptors[others]),
     ]
-    said: set[str] = set()
+    used: set[str] = set()
     kept = []
     for trait in sorted(found, key=lambda trait: (-trait.strength, trait.text)):
-        if trait.strength >= _TELLING and said.isdisjoint(words := trait.text.casefold().split()):
-            said.update(words)
+        if trait.strength >= _MIN_STRENGTH and used.isdisjoint(words := trait.text.casefold().split()):
+            used.update(words)
             kept.append(trait)
     return kept
 
@@ -68,11 +68,11 @@ def name(found: Sequence[Trait], *, fallback: str, taken: Container[str] = ()) -
 
 
 def summary(found: Sequence[Trait]) -> str:
-    """The most telling traits as a phrase, such as "trip hop · slow · 1990s"."""
+    """The strongest traits as a phrase, such as "trip hop · slow · 1990s"."""
     return " · ".join(trait.text for trait in found[:3])
 
 
-def _shared(
+def _label_traits(
     kind: str, inside: Sequence[Song], outside: Sequence[Song], labels: Callable[[Song], Iterable[str]]
 ) -> Iterator[Trait]:
     here, there = (Counter(label for song in group for label in labels(song)) for group in (inside, outside))
@@ -80,7 +80,7 @@ def _shared(
         yield Trait(kind, label, times / len(inside) - there[label] / len(outside))
 
 
-def _era(inside: Floats, outside: Floats) -> Iterator[Trait]:
+def _year_traits(inside: Floats, outside: Floats) -> Iterator[Trait]:
     """The years of the middle of the group, as a decade where they fit in one."""
     years, other_years = inside[np.isfinite(inside)], outside[np.isfinite(outside)]
     if len(years) and len(other_years):
@@ -91,12 +91,13 @@ def _era(inside: Floats, outside: Floats) -> Iterator[Trait]:
         for text, (start, end) in spans.items():
             here, there = (((start <= group) & (group <= end)).sum() for group in (years, other_years))
             # Any group has a middle span, so it must stand out further than a term has to.
-            if (strength := here / len(inside) - there / len(other_years) - _TELLING / 2) >= _TELLING:
+            strength = here / len(inside) - there / len(other_years) - _MIN_STRENGTH / 2
+            if strength >= _MIN_STRENGTH:
                 yield Trait("year", text, float(strength))
                 return
 
 
-def _heard(inside: Floats, outside: Floats) -> Iterator[Trait]:
+def _sound_traits(inside: Floats, outside: Floats) -> Iterator[Trait]:
     for descriptor, (low, high, audible) in _ADJECTIVES.items():
         column = DESCRIPTORS.index(descriptor)
         here, there = (group[np.isfinite(group[:, column]), column] for group in (inside, outside))

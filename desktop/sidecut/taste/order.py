@@ -1,77 +1,79 @@
-"""Arranging a playlist so that each song flows into the next."""
+"""Ordering a playlist so that each song flows into the next: an open travelling-salesman problem.
+
+The cost of a transition is its roughness, from 0 to 1.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from sidecut.taste import views
-from sidecut.taste.songs import DESCRIPTORS, Floats, Rows
+from sidecut.taste import matrices, similar
+from sidecut.taste.songs import DESCRIPTORS, Floats, Mask, Rows
 from sidecut.taste.space import SongSpace
 
 _BLOCK = 1000  # a longer playlist is arranged in stretches of at most this many songs
 _SWEEPS = 6
 _LONGEST_MOVE = 3  # songs
-_WORTHWHILE = 1e-4  # a smaller gain in roughness is rounding
+_MIN_GAIN = 1e-4  # a smaller gain in roughness is rounding
 
 #: The changes that count as fully rough: in dB, as a ratio of tempos in octaves, and in fifths.
 _LOUDNESS_JUMP, _TEMPO_JUMP, _KEY_JUMP = 20.0, 0.3, 4.0
 #: What a change counts for when it is unknown, so that unanalysed songs are not the smoothest of all.
 _UNKNOWN = 0.5
-#: What it adds to hear an artist again one, two and three songs later. No smoothness is worth the first.
-_ECHOES = (0.5, 0.15, 0.05)
+#: The cost of the same artist one, two and three songs later. The first outweighs any change of sound.
+_REPEAT_COSTS = (0.5, 0.15, 0.05)
 
 
 @dataclass(frozen=True, slots=True)
-class Flow:
+class Ordering:
     order: Rows  # indices into the playlist
     before: Floats  # the roughness of each transition, from 0 to 1
     after: Floats
 
 
-def order(space: SongSpace, rows: Rows) -> Flow:
+def order(space: SongSpace, rows: Rows) -> Ordering:
     """The smoothest order found for `rows`, which may repeat. It is never rougher than the given one."""
     given = np.arange(len(rows))
     if len(rows) < 2:
-        return Flow(given, np.zeros(0, np.float32), np.zeros(0, np.float32))
+        return Ordering(given, np.zeros(0, np.float32), np.zeros(0, np.float32))
     blocks = np.array_split(given, -(-len(rows) // _BLOCK))
     found = np.concatenate([block[_short_path(_Costs.of(space, rows[block]))] for block in blocks])
     before, after = _transitions(space, rows), _transitions(space, rows[found])
-    return Flow(found, before, after) if after.sum() < before.sum() else Flow(given, before, before)
+    return Ordering(found, before, after) if after.sum() < before.sum() else Ordering(given, before, before)
 
 
 @dataclass(frozen=True, slots=True)
 class _Costs:
-    """Square arrays over some songs and one more: a free stop, which stands at both ends of a tour."""
+    """Square arrays over the songs and a dummy stop of no cost, which stands at both ends of a tour."""
 
     steps: Floats  # from each song (down) to each song (across)
-    again: NDArray[np.bool_]  # whether two songs share an artist, or are copies
+    same_artist: Mask  # whether two songs share an artist, or are duplicates
 
     @classmethod
     def of(cls, space: SongSpace, rows: Rows) -> Self:
-        artists, copies = space.artists.matrix[rows], space.duplicate_groups[rows]
-        again = (views.dense(artists @ artists.T) > 0) | (copies[:, None] == copies)
-        steps = _changes(space, rows) / 2 + _ECHOES[0] * again
-        return cls(np.pad(steps, (0, 1)), np.pad(again, (0, 1)))
+        artists, groups = space.artists.matrix[rows], space.duplicate_groups[rows]
+        same_artist = (matrices.dense(artists @ artists.T) > 0) | (groups[:, None] == groups)
+        steps = _changes(space, rows) / 2 + _REPEAT_COSTS[0] * same_artist
+        return cls(np.pad(steps, (0, 1)), np.pad(same_artist, (0, 1)))
 
     def along(self, tour: Rows) -> Floats:
         """The roughness of each transition of `tour`."""
         rough = self.steps[tour[:-1], tour[1:]]
-        for back, echo in enumerate(_ECHOES[1:], start=2):
-            rough[back - 1 :] += echo * self.again[tour[:-back], tour[back:]]
+        for back, cost in enumerate(_REPEAT_COSTS[1:], start=2):
+            rough[back - 1 :] += cost * self.same_artist[tour[:-back], tour[back:]]
         return rough.clip(max=1)
 
 
 def _changes(space: SongSpace, rows: Rows) -> Floats:
     """From 0 to 1, how much the music changes from each of `rows` (down) to each of `rows` (across)."""
-    heard = dict(zip(DESCRIPTORS, space.collection.descriptors[rows].T, strict=True))
-    loudness = np.abs(heard["loudness_end"][:, None] - heard["loudness_start"]) / _LOUDNESS_JUMP
-    octaves = np.log2(np.where(heard["tempo"] > 0, heard["tempo"], np.nan))
-    tempo = _around(octaves, 1) / _TEMPO_JUMP  # half and double time go with the beat
-    key = _key_distance(heard["key"]) / _KEY_JUMP
-    unlike = 1 - space.similarity(rows, rows)
+    descriptors = dict(zip(DESCRIPTORS, space.collection.descriptors[rows].T, strict=True))
+    loudness = np.abs(descriptors["loudness_end"][:, None] - descriptors["loudness_start"]) / _LOUDNESS_JUMP
+    octaves = np.log2(np.where(descriptors["tempo"] > 0, descriptors["tempo"], np.nan))
+    tempo = _circular_distance(octaves, 1) / _TEMPO_JUMP  # half and double time go with the beat
+    key = _key_distance(descriptors["key"]) / _KEY_JUMP
+    unlike = 1 - similar.similarity(space, rows, rows)
     changes = sum(
         weight * np.nan_to_num(change, nan=_UNKNOWN).clip(0, 1)
         for weight, change in ((0.2, loudness), (0.25, tempo), (0.15, key), (0.4, unlike))
@@ -79,7 +81,7 @@ def _changes(space: SongSpace, rows: Rows) -> Floats:
     return np.asarray(changes, dtype=np.float32)
 
 
-def _around(values: Floats, period: float) -> Floats:
+def _circular_distance(values: Floats, period: float) -> Floats:
     """The distance between every two `values` on a circle."""
     apart = np.abs(values[:, None] - values) % period
     return np.asarray(np.minimum(apart, period - apart))
@@ -88,14 +90,14 @@ def _around(values: Floats, period: float) -> Floats:
 def _key_distance(keys: Floats) -> Floats:
     """Steps on the circle of fifths, and one more between major and minor: A minor is next to C major."""
     minor = keys >= 12
-    return np.asarray(_around(7 * (keys + 3 * minor) % 12, 12) + (minor[:, None] != minor))
+    return np.asarray(_circular_distance(7 * (keys + 3 * minor) % 12, 12) + (minor[:, None] != minor))
 
 
 def _transitions(space: SongSpace, rows: Rows, stretch: int = 200) -> Floats:
     """The roughness of `rows` as they stand, a stretch at a time because costs are square."""
     parts = []
     for start in range(0, len(rows) - 1, stretch):
-        lead = min(start, len(_ECHOES))
+        lead = min(start, len(_REPEAT_COSTS))
         songs = rows[start - lead : start + stretch + 1]
         parts.append(_Costs.of(space, songs).along(np.arange(len(songs)))[lead:])
     return np.concatenate(parts)
@@ -106,8 +108,8 @@ def _short_path(costs: _Costs) -> Rows:
     size = len(costs.steps) - 1
     path, left = [size], np.arange(size + 1) < size
     while left.any():
-        recent = zip(_ECHOES[1:], path[-2::-1], strict=False)
-        rough = costs.steps[path[-1]] + sum(echo * costs.again[song] for echo, song in recent)
+        recent = zip(_REPEAT_COSTS[1:], path[-2::-1], strict=False)
+        rough = costs.steps[path[-1]] + sum(cost * costs.same_artist[song] for cost, song in recent)
         path.append(int(np.where(left, rough, np.inf).argmin()))
         left[path[-1]] = False
     tour = np.array([*path, size])
@@ -129,14 +131,14 @@ def _moves(costs: Floats, tour: Rows, start: int) -> Iterator[Rows]:
     before, first, lasts, afters = tour[start - 1], tour[start], tour[start:-1], tour[start + 1 :]
     backwards = np.r_[0, np.cumsum(costs[lasts[1:], lasts[:-1]] - steps[start:-1])]
     gains = steps[start - 1] + steps[start:] - costs[before, lasts] - costs[first, afters] - backwards
-    if gains.max() > _WORTHWHILE:
+    if gains.max() > _MIN_GAIN:
         end = start + gains.argmax() + 1
         yield np.concatenate([tour[:start], tour[start:end][::-1], tour[end:]])
     for end in range(start + 1, min(start + _LONGEST_MOVE + 1, len(tour))):
         closed = steps[start - 1] + steps[end - 1] - costs[before, tour[end]]
         gains = closed + steps - costs[tour[:-1], first] - costs[tour[end - 1], tour[1:]]
         gains[start - 1 : end] = 0
-        if gains.max() > _WORTHWHILE:
+        if gains.max() > _MIN_GAIN:
             gap = gains.argmax() + 1
             rest = np.delete(tour, slice(start, end))
             yield np.insert(rest, gap if gap < start else gap - (end - start), tour[start:end])

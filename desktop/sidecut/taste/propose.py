@@ -1,20 +1,19 @@
-"""Whole new playlists, found in a library that has none."""
+"""Proposals for whole new playlists, by k-means clustering of the songs' embedding."""
 
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sidecut.taste import embedding, naming
-from sidecut.taste.mix import varied
-from sidecut.taste.songs import Floats, Rows
+from sidecut.taste.mix import diversified
+from sidecut.taste.songs import Floats, Mask, Rows
 from sidecut.taste.space import SongSpace
 
 SHORTEST, LONGEST = 5, 30  # songs
 _SAMPLE = 8000  # songs that the groups are found in
-_SPARE = 2  # groups found for each proposal wanted
+_OVERSAMPLING = 2  # groups found for each proposal wanted
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +23,7 @@ class Proposal:
     why: str
 
 
-def propose(space: SongSpace, *, allowed: NDArray[np.bool_], count: int) -> list[Proposal]:
+def propose(space: SongSpace, *, allowed: Mask, count: int) -> list[Proposal]:
     """Up to `count` playlists of `allowed` songs, best first. No song is in two of them."""
     points = embedding.points(space)
     rows = space.without_duplicates(np.flatnonzero(allowed & points.any(axis=1)))
@@ -32,20 +31,20 @@ def propose(space: SongSpace, *, allowed: NDArray[np.bool_], count: int) -> list
         return []
     sample = np.random.default_rng(0).permutation(rows)[:_SAMPLE]
     # A small library has room for fewer groups: 30 songs make three, and 1,000 make twenty.
-    groups = min(max(_SPARE * count, 12), round(np.sqrt(len(rows) / 2.5)), len(rows) // (2 * SHORTEST))
+    groups = min(max(_OVERSAMPLING * count, 12), round(np.sqrt(len(rows) / 2.5)), len(rows) // (2 * SHORTEST))
     centres = _centres(points[sample], max(groups, 1))
     closeness = (points @ centres.T)[rows]
-    homes = closeness.argmax(axis=1)
+    clusters = closeness.argmax(axis=1)
     lists = [
-        varied(space, rows[homes == group], closeness[homes == group, group], count=_size(size))
-        for group, size in enumerate(np.bincount(homes))
+        diversified(space, rows[clusters == group], closeness[clusters == group, group], count=_size(size))
+        for group, size in enumerate(np.bincount(clusters))
         if size >= SHORTEST
     ]
     traits = [naming.traits(space, chosen, sample[~np.isin(sample, chosen)]) for chosen in lists]
-    worth = [_worth(space, chosen, found) for chosen, found in zip(lists, traits, strict=True)]
+    quality = [_quality(space, chosen, found) for chosen, found in zip(lists, traits, strict=True)]
     means = np.array([points[chosen].mean(axis=0) for chosen in lists])
     proposals: list[Proposal] = []
-    for index in _best(np.array(worth), means, count):
+    for index in _diverse_best(np.array(quality), means, count):
         proposals.append(_named(space, lists[index], traits[index], {taken.name for taken in proposals}))
     return proposals
 
@@ -61,34 +60,34 @@ def _centres(points: Floats, count: int) -> Floats:
 
 
 def _size(group: int) -> int:
-    """A group's outer fifth is what it is least sure of."""
+    """A playlist's length. The fifth of a group that is farthest from its centre is left out."""
     return min(max(round(0.8 * group), SHORTEST), LONGEST)
 
 
-def _worth(space: SongSpace, rows: Rows, traits: list[naming.Trait]) -> float:
+def _quality(space: SongSpace, rows: Rows, traits: list[naming.Trait]) -> float:
     """From 0 to 1: coherent, of many artists (the user has each album already), and easy to describe."""
     coherence = float((embedding.points(space)[rows].mean(axis=0) ** 2).sum())
-    artists = space.artists.firsts[rows]
-    voices = len(np.unique(artists[artists >= 0])) + int((artists < 0).sum())
-    character = max((trait.strength for trait in traits if trait.kind != "year"), default=0)
-    return float(coherence * np.sqrt(min(2 * voices / LONGEST, 1)) * (0.3 + 0.7 * character))
+    artists = space.artists.first[rows]
+    artist_count = len(np.unique(artists[artists >= 0])) + int((artists < 0).sum())
+    distinctness = max((trait.strength for trait in traits if trait.kind != "year"), default=0)
+    return float(coherence * np.sqrt(min(2 * artist_count / LONGEST, 1)) * (0.3 + 0.7 * distinctness))
 
 
-def _best(worth: Floats, means: Floats, count: int) -> Iterator[int]:
-    """The indices of the worthiest lists, each unlike those before it."""
-    left, overlap = np.ones(len(worth), bool), np.zeros(len(worth))
-    for _ in range(min(count, len(worth))):
-        best = int(np.where(left, worth - 0.5 * overlap, -np.inf).argmax())
+def _diverse_best(quality: Floats, means: Floats, count: int) -> Iterator[int]:
+    """Maximal marginal relevance: the indices of the best lists, each unlike those before it."""
+    left, overlap = np.ones(len(quality), bool), np.zeros(len(quality))
+    for _ in range(min(count, len(quality))):
+        best = int(np.where(left, quality - 0.5 * overlap, -np.inf).argmax())
         left[best] = False
         overlap = np.maximum(overlap, means @ means[best])
         yield best
 
 
 def _named(space: SongSpace, rows: Rows, traits: list[naming.Trait], taken: set[str]) -> Proposal:
-    """A list with nothing but its years to tell of is named after its most typical song."""
+    """A list whose only trait is its years is named after its most typical song."""
     typical = space.collection.songs[rows[0]]
     example = typical.artists[0] if typical.artists else typical.title or typical.file_name
-    telling = traits if any(trait.kind != "year" for trait in traits) else []
-    name = naming.name(telling, fallback=f"Like {example}" if example else "Mix", taken=taken)
+    nameable = traits if any(trait.kind != "year" for trait in traits) else []
+    name = naming.name(nameable, fallback=f"Like {example}" if example else "Mix", taken=taken)
     alike = "Songs that sound alike" if space.analysed[rows].all() else "Songs with much in common"
     return Proposal(name, rows, naming.summary(traits) or alike)

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable
 import numpy as np
 from scipy import sparse
 
+from sidecut.taste.matrices import Matrix
 from sidecut.taste.songs import Mask, Rows
-from sidecut.taste.views import Matrix
 
 
 def membership(playlists: Collection[Rows], songs: int) -> Matrix:

@@ -1,12 +1,14 @@
-"""What `taste` is told about a library. A song is known by its row in `Collection.songs`."""
+"""The input of `taste`: a library's songs as records and arrays. A song is identified by its row."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
+Doubles = NDArray[np.float64]
 Rows = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
@@ -46,7 +48,7 @@ class Song:
     file_name: str = ""  # what an untitled song is called in reasons; nothing is learned from it
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Collection:
     """Every song, with one row each in every array. An array of no columns is a feature that no song has."""
 
@@ -57,3 +59,7 @@ class Collection:
     ivectors: Floats  # unit rows; zero where not analysed
     word_vectors: Floats  # the mean of a song's terms' vectors; zero where it has none
     word_vectors_obstacle: str = ""  # why none can be trained, if that is not for lack of words
+
+    def subset(self, rows: Rows) -> Self:
+        arrays: dict[str, Any] = {k: v[rows] for k, v in vars(self).items() if isinstance(v, np.ndarray)}
+        return replace(self, songs=[self.songs[row] for row in rows], **arrays)

@@ -1,115 +1,96 @@
-"""The songs of a library as points: every view of them, and how alike two songs are."""
+"""The song space: a library's songs as feature matrices, called views.
 
+A view has a row for each song, of length about 1, or of zeros where it knows nothing about the song. The dot
+product of two rows is the songs' similarity in that respect. `VIEWS` declares every view, and each task
+(suggesting, splitting, finding similar songs, the embedding) has its own `Weights` for them, by name.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sidecut import names
-from sidecut.taste import spelling, views
+from sidecut.taste import matrices, text_features
 from sidecut.taste.duplicates import find_duplicates
-from sidecut.taste.songs import Collection, Floats, Rows, Song
-from sidecut.taste.views import Bag, Matrix
+from sidecut.taste.matrices import Bag, Matrix, centred, feature_cross, soft_bins, unit_rows
+from sidecut.taste.rows import in_any
+from sidecut.taste.songs import DESCRIPTORS, Collection, Floats, Mask, Rows, Song
+
+#: How much each view counts, by its name in `VIEWS`.
+Weights = Mapping[str, float]
+Built = TypeVar("Built")
 
 #: Years outside these are typing errors.
 _YEARS = range(1500, 2100)
 
 
 class SongSpace:
-    """Views of one collection, each built when first used. See `views` for what a view is."""
+    """The views of one collection, and the facts about its songs. Each is computed when first used."""
 
     def __init__(self, collection: Collection) -> None:
         self.collection = collection
+        self._views: dict[str, Matrix] = {}
+        self._built: dict[Callable[[SongSpace], Any], Any] = {}
 
     def __len__(self) -> int:
         return len(self.collection.songs)
 
+    def view(self, name: str) -> Matrix:
+        """The matrix of shape (songs, columns) that `VIEWS` declares under `name`."""
+        if name not in self._views:
+            view = VIEWS[name]
+            matrix = self.view(view.source) if isinstance(view.source, str) else view.source(self)
+            if view.width:
+                matrix = matrices.truncated_svd(matrix, view.width)
+            if view.by_artist:
+                matrix = matrices.pooled(matrix, self.view("credits"))
+            self._views[name] = view.normalise(matrix) if view.normalise else matrix
+        return self._views[name]
+
+    def combined(self, weights: Weights) -> Matrix:
+        """The views side by side, so that its dot products are the weighted sum of theirs."""
+        return matrices.weighted_hstack((weight, self.view(name)) for name, weight in weights.items())
+
+    def cached(self, build: Callable[["SongSpace"], Built]) -> Built:
+        """`build(self)`, computed once for this space. The temporary views are freed afterwards."""
+        if build not in self._built:
+            self._built[build] = build(self)
+            self._views = {name: matrix for name, matrix in self._views.items() if not VIEWS[name].temporary}
+        built: Built = self._built[build]
+        return built
+
     @cached_property
     def artists(self) -> Bag:
-        return views.bag([song.artists for song in self.collection.songs], _folded)
-
-    @cached_property
-    def people(self) -> Bag:
-        """Artists, guests and remixers."""
-        return views.bag([spelling.people(song) for song in self.collection.songs], _folded)
-
-    @cached_property
-    def artist_words(self) -> Bag:
-        return views.bag([" ".join(song.artists) for song in self.collection.songs], names.words, rarity=1)
-
-    @cached_property
-    def album_words(self) -> Bag:
-        return views.bag([song.album for song in self.collection.songs], names.words, rarity=1)
+        return matrices.bag([song.artists for song in self.collection.songs], text_features.folded)
 
     @cached_property
     def albums(self) -> Bag:
-        return views.bag([_album(song) for song in self.collection.songs], _album_tokens)
+        return matrices.bag(
+            [*map(text_features.album_key, self.collection.songs)], text_features.album_tokens
+        )
 
     @cached_property
-    def terms(self) -> Bag:
-        return views.bag([song.terms for song in self.collection.songs], iter, rarity=1)
-
-    @cached_property
-    def term_words(self) -> Bag:
-        """The words of the terms, by which "indie rock" is near "indie pop"."""
-        return views.bag([" ".join(song.terms) for song in self.collection.songs], names.words, rarity=1)
-
-    @cached_property
-    def title_words(self) -> Bag:
-        return views.bag([song.title for song in self.collection.songs], names.words, rarity=1)
-
-    @cached_property
-    def year_numbers(self) -> Floats:
+    def years(self) -> Floats:
         """Each song's year, or NaN."""
         years = [song.year if song.year and song.year in _YEARS else np.nan for song in self.collection.songs]
         return np.array(years, np.float32)
 
     @cached_property
-    def years(self) -> Matrix:
-        return views.soft_bins(self.year_numbers / 2, overlap=5)
+    def descriptor_scores(self) -> Floats:
+        """`Collection.descriptors` as z-scores within ±3. Unknown is 0, as is the key, which is no scale."""
+        scores = matrices.dense(matrices.standard_scores(self.collection.descriptors, limit=3))
+        scores[:, DESCRIPTORS.index("key")] = 0
+        return scores
 
     @cached_property
-    def release_years(self) -> Matrix:
-        """The very year, for playlists such as "Best of 2019"."""
-        return views.soft_bins(self.year_numbers, overlap=1)
+    def analysed(self) -> Mask:
+        return matrices.squared_norms(self.collection.sound) > 0
 
     @cached_property
-    def dated_terms(self) -> Matrix:
-        """Year × terms: the rock of 1970 is not the rock of 2010."""
-        return views.crossed(self.terms.matrix, views.soft_bins(self.year_numbers / 8, overlap=1))
-
-    @cached_property
-    def dated_artists(self) -> Matrix:
-        """Year × artists: the periods of a career."""
-        return views.crossed(self.artists.matrix, views.soft_bins(self.year_numbers / 3, overlap=1))
-
-    @cached_property
-    def habits(self) -> Bag:
-        return views.bag([tuple(spelling.habits(song)) for song in self.collection.songs], iter)
-
-    @cached_property
-    def style(self) -> Floats:
-        """The terms in a few dimensions, where terms that keep the same company are near each other."""
-        both = views.side_by_side([(0.5, self.terms.matrix), (0.5, self.term_words.matrix)])
-        return views.dense(views.unit_rows(views.leading(both, 48)))
-
-    @cached_property
-    def artist_style(self) -> Floats:
-        """The style of everything by a song's people, which an untagged song borrows."""
-        return views.centred(views.pooled(self.style, self.people.matrix))
-
-    @cached_property
-    def artist_spelling(self) -> Floats:
-        """The look of all the titles by a song's people: mostly their language."""
-        letters = views.leading(spelling.trigrams(self.collection.songs), 48)
-        return views.centred(views.pooled(letters, self.people.matrix))
-
-    @cached_property
-    def analysed(self) -> NDArray[np.bool_]:
-        return views.squared_norms(self.collection.sound) > 0
-
-    @cached_property
-    def tagged(self) -> NDArray[np.bool_]:
+    def tagged(self) -> Mask:
         """Whether each song has any tag to go by."""
         tags = (
             (song.title, song.artists, song.album, song.terms, song.year) for song in self.collection.songs
@@ -117,89 +98,147 @@ class SongSpace:
         return np.fromiter(map(any, tags), bool)
 
     @cached_property
-    def known(self) -> NDArray[np.bool_]:
-        """Whether anything is known of each song. A silent file with no tags is like nothing."""
+    def known(self) -> Mask:
+        """Whether each song is tagged or analysed. One that is neither is similar to nothing."""
         return self.tagged | self.analysed
-
-    @property
-    def sound(self) -> Floats:
-        return self.collection.sound
-
-    @cached_property
-    def descriptor_scores(self) -> Floats:
-        """`Collection.descriptors` in standard deviations from the library's mean; 0 where unknown."""
-        return views.standard_scores(self.collection.descriptors)
-
-    @cached_property
-    def descriptors(self) -> Matrix:
-        return views.unit_rows(self.descriptor_scores)
-
-    @cached_property
-    def word_vectors(self) -> Matrix:
-        """Centred, because averages of word vectors all point much the same way."""
-        return views.centred(views.leading(self.collection.word_vectors, 48))
 
     @cached_property
     def duplicate_groups(self) -> Rows:
-        """Equal numbers, each below `len(self)`, for copies of one song."""
+        """A number below `len(self)` for each song, equal for duplicates."""
         return find_duplicates(self.collection.songs)
 
+    def duplicates_of(self, rows: Rows) -> Mask:
+        """Whether each song is one of `rows`, or a duplicate of one."""
+        return in_any([self.duplicate_groups[rows]], len(self))[self.duplicate_groups]
+
     def first_occurrences(self, rows: Rows) -> Rows:
-        """The places in `rows` of the first copy of each song, in order."""
+        """The ascending indices into `rows` of the songs that duplicate no earlier one."""
         return np.sort(np.unique(self.duplicate_groups[rows], return_index=True)[1])
 
     def without_duplicates(self, rows: Rows) -> Rows:
         return rows[self.first_occurrences(rows)]
 
-    def similarity(self, rows: Rows, columns: Rows | None = None) -> Floats:
-        """How alike songs are by sound and tags, of shape (rows, columns): 1 for the same, 0 for unrelated.
 
-        This is the cosine over all views side by side, so a song is judged on the views that it has.
-        """
-        others = slice(None) if columns is None else columns
-        total = np.zeros((len(rows), len(self._lengths[others])), np.float32)
-        for weight, view in self._blend:
-            total += weight * views.dense((view if columns is None else view[columns]) @ view[rows].T).T
-        return total / self._lengths[rows, None] / self._lengths[others]
+@dataclass(frozen=True, slots=True)
+class View:
+    """How a view is computed: from `source`, by the steps below in their order."""
 
-    def sound_similarity(self, rows: Rows, columns: Rows | None = None) -> Floats:
-        """How alike songs sound, corrected for hubs, of shape (rows, columns). 0 unless both are analysed."""
-        others = slice(None) if columns is None else columns
-        hubness = self.collection.hubness
-        corrected = self.sound[rows] @ self.sound[others].T - (hubness[rows, None] + hubness[others]) / 2
-        return np.asarray(corrected * (self.analysed[rows, None] & self.analysed[others]), dtype=np.float32)
-
-    @cached_property
-    def _blend(self) -> list[tuple[float, Matrix]]:
-        return [
-            (1.0, self.artists.matrix),
-            (0.5, self.albums.matrix),
-            (1.0, self.terms.matrix),
-            (1.0, self.term_words.matrix),
-            (0.25, self.title_words.matrix),
-            (0.5, self.years),
-            (0.5, self.dated_terms),
-            (0.5, self.word_vectors),
-            (2.0, self.sound),
-            (0.5, self.descriptors),
-        ]
-
-    @cached_property
-    def _lengths(self) -> Floats:
-        squares = np.sum([weight * views.squared_norms(view) for weight, view in self._blend], axis=0)
-        return np.asarray(np.sqrt(np.where(squares > 0, squares, 1)), dtype=np.float32)
+    source: Callable[[SongSpace], Matrix] | str  # a function, or the name of another view
+    _: KW_ONLY
+    width: int | None = None  # reduce to at most this many dense columns, by truncated SVD
+    by_artist: bool = False  # replace each song by the mean of all songs by its credited artists
+    normalise: Callable[[Matrix], Matrix] | None = None
+    temporary: bool = False  # only needed inside `SongSpace.cached`, so not worth its memory afterwards
 
 
-def _folded(spellings: tuple[str, ...]) -> list[str]:
-    return [names.fold(name) for name in spellings]
+def _bag(
+    value: Callable[[Song], Hashable], tokens: Callable[[Any], Iterable[str]] = iter, *, idf: bool = False
+) -> Callable[[SongSpace], Matrix]:
+    return lambda space: matrices.bag([*map(value, space.collection.songs)], tokens, idf=idf).matrix
 
 
-def _album(song: Song) -> tuple[str, str]:
-    """An album's title and owner, so that not every "Greatest Hits" is one album."""
-    return song.album, song.album_artist or (song.artists[0] if song.artists else "")
+def _words(text: Callable[[Song], str]) -> Callable[[SongSpace], Matrix]:
+    return _bag(text, names.words, idf=True)
 
 
-def _album_tokens(album: tuple[str, str]) -> list[str]:
-    """The title counts by itself too: a compilation often has no album artist to hold it together."""
-    title, owner = map(names.fold, album)
-    return [] if names.is_placeholder(title) else [title, f"{title}\0{owner}"]
+def _year_bins(*, step: int, overlap: int) -> Callable[[SongSpace], Matrix]:
+    """Similarity falls to 0 at `step * overlap` years apart."""
+    return lambda space: soft_bins(space.years / step, overlap=overlap)
+
+
+def _by_period(name: str, *, years: int) -> Callable[[SongSpace], Matrix]:
+    return lambda space: feature_cross(space.view(name), soft_bins(space.years / years, overlap=1))
+
+
+def _mixture(weights: Weights) -> Callable[[SongSpace], Matrix]:
+    return lambda space: space.combined(weights)
+
+
+def _context_topics(space: SongSpace) -> Matrix:
+    """The topics of a song's artists and album, so that a song with no terms often has some."""
+    topics, groups = space.view("topics"), space.combined({"credits": 1, "album": 1})
+    # Its own terms count too, or one artist's waltzes and polkas could not be told apart.
+    return matrices.pooled(topics, groups) + 0.5 * topics
+
+
+def _title_topics(space: SongSpace) -> Matrix:
+    """The topics of the songs whose titles use the same words, such as "Dub Mix" or "Sonata"."""
+    return matrices.pooled(space.view("context topics"), space.combined({"title words": 1, "album words": 1}))
+
+
+def _album_size(space: SongSpace) -> Matrix:
+    """How many of the album's songs the library has, which tells whole albums from single tracks."""
+    albums = space.view("album")
+    return matrices.dense(soft_bins(np.log2(np.maximum(albums @ albums.sum(axis=0), 1)), overlap=2))
+
+
+def _hashed_names(space: SongSpace) -> Matrix:
+    """Random projections of artist and album, 24 columns and length 1 each: their identity, but dense."""
+    random = np.random.default_rng(0)
+    bags = space.view("artist"), space.view("album")
+    return np.hstack(
+        [unit_rows(bag @ random.standard_normal((bag.shape[1], 24), np.float32)) for bag in bags]
+    )
+
+
+_ARTIST_PROFILE = {
+    "artist topics": 1.0,
+    "artist language": 1.0,
+    "artist sound": 1.0,
+    "artist years": 0.25,
+    "artist formatting": 0.25,
+}
+
+VIEWS: dict[str, View] = {
+    # Sparse bags of words
+    "artist": View(lambda space: space.artists.matrix),
+    "album": View(lambda space: space.albums.matrix),
+    "credits": View(_bag(text_features.credited_artists, text_features.folded)),
+    "terms": View(_bag(lambda song: song.terms, idf=True)),
+    "first terms": View(_bag(lambda song: song.terms[:2]), temporary=True),
+    "formatting": View(_bag(lambda song: tuple(text_features.formatting(song)))),
+    "artist words": View(_words(lambda song: " ".join(song.artists)), temporary=True),
+    "album words": View(_words(lambda song: song.album)),
+    "title words": View(_words(lambda song: song.title)),
+    "term words": View(_words(lambda song: " ".join(song.terms))),  # "indie rock" is near "indie pop"
+    # Time
+    "year": View(_year_bins(step=2, overlap=5)),
+    "exact year": View(_year_bins(step=1, overlap=1)),  # for playlists such as "Best of 2019"
+    "within 3 years": View(_year_bins(step=1, overlap=3), width=32, temporary=True),
+    "within 10 years": View("year", width=16, temporary=True),
+    "within 40 years": View(_year_bins(step=5, overlap=8), width=8, temporary=True),
+    "terms by period": View(_by_period("terms", years=8)),  # the rock of 1970 is not the rock of 2010
+    "artist by period": View(_by_period("artist", years=3)),
+    # Meaning. Topics are a latent semantic analysis of the terms: those that occur together are near.
+    "topics": View(_mixture({"terms": 0.5, "term words": 0.5}), width=48, normalise=unit_rows),
+    "no terms": View(
+        lambda space: matrices.dense(~space.view("topics").any(axis=1, keepdims=True)), temporary=True
+    ),
+    "context topics": View(_context_topics, normalise=unit_rows),
+    "title topics": View(_title_topics),
+    # Centred, because means of word vectors all point much the same way.
+    "word vectors": View(lambda space: space.collection.word_vectors, width=48, normalise=centred),
+    # Audio
+    "sound": View(lambda space: space.collection.sound),
+    "descriptors": View(lambda space: space.descriptor_scores, normalise=unit_rows),
+    # Pooled by artist, so that an untagged or unanalysed song borrows from the artist's others
+    "artist terms": View("terms", by_artist=True, temporary=True),
+    "artist album words": View("album words", by_artist=True, temporary=True),
+    "artist years": View("within 10 years", by_artist=True, temporary=True),
+    "artist sound": View("sound", width=24, by_artist=True, temporary=True),
+    "artist formatting": View("dense formatting", by_artist=True, temporary=True),
+    "artist topics": View("topics", by_artist=True, normalise=centred),
+    "artist language": View(
+        lambda space: text_features.trigrams(space.collection.songs),
+        width=48,
+        by_artist=True,
+        normalise=centred,
+    ),
+    "broad artist topics": View("artist topics", width=10, normalise=centred, temporary=True),
+    "artist profile": View(_mixture(_ARTIST_PROFILE), width=64, normalise=centred, temporary=True),
+    # Other
+    "dense formatting": View("formatting", width=16, temporary=True),
+    "album size": View(_album_size, temporary=True),
+    "hashed names": View(_hashed_names, temporary=True),
+    "constant": View(lambda space: np.ones((len(space), 1), np.float32), temporary=True),
+}

@@ -1,6 +1,6 @@
 """Splitting a list of songs into two sides.
 
-A method lays the songs out along an `Axis`, which bends around the songs that the user has pinned.
+A method lays the songs out along an `Axis`, adjusted to the songs that the user has pinned to a side.
 A `Splitter` cuts that line, and names the two sides.
 """
 
@@ -12,7 +12,7 @@ from sidecut.errors import SidecutError, UsageError
 from sidecut.taste.aspects import ASPECTS
 from sidecut.taste.songs import Rows
 from sidecut.taste.space import SongSpace
-from sidecut.taste.split import default, paper, scales
+from sidecut.taste.split import default, kmeans, least_squares, naive_bayes, paper, scales, svm
 from sidecut.taste.split.axis import Learner
 from sidecut.taste.split.result import Split
 from sidecut.taste.split.splitter import Splitter
@@ -28,10 +28,12 @@ class Method:
 
 METHODS = {
     "default": Method("Sidecut (sound, words and tags)", default.learn),
-    "kmeans": Method("Weighted k-means (Martinez and Studebaker)", partial(paper.learn, "kmeans")),
-    "least-squares": Method("Least squares (Martinez and Studebaker)", partial(paper.learn, "least_squares")),
-    "svm": Method("Gaussian SVM (Martinez and Studebaker)", partial(paper.learn, "svm")),
-    "naive-bayes": Method("Naive Bayes (Martinez and Studebaker)", partial(paper.learn, "naive_bayes")),
+    "kmeans": Method("Weighted k-means (Martinez and Studebaker)", partial(paper.learn, kmeans.fit)),
+    "least-squares": Method(
+        "Least squares (Martinez and Studebaker)", partial(paper.learn, least_squares.fit)
+    ),
+    "svm": Method("Gaussian SVM (Martinez and Studebaker)", partial(paper.learn, svm.fit)),
+    "naive-bayes": Method("Naive Bayes (Martinez and Studebaker)", partial(paper.learn, naive_bayes.fit)),
 }
 
 

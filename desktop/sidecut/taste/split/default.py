@@ -1,35 +1,33 @@
-"""The default split: a regularised spectral cut of everything known about the songs."""
+"""The default split: regularised spectral bisection of the graph of the songs' similarities."""
 
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.linalg import eigh
 
 from sidecut.errors import SidecutError
-from sidecut.taste.songs import Floats, Rows
+from sidecut.taste.songs import Doubles, Floats, Mask, Rows
 from sidecut.taste.space import SongSpace
-from sidecut.taste.split import likeness
-from sidecut.taste.split.axis import Axis, following_pins, natural_gap
-from sidecut.taste.split.likeness import Likeness
-from sidecut.taste.split.pairs import Reals
+from sidecut.taste.split import similarity
+from sidecut.taste.split.axis import Axis, otsu_threshold, with_pins
+from sidecut.taste.split.similarity import Similarity
 
-LANDMARKS = 500  # a longer list is laid out by its likeness to this many of its songs
+LANDMARKS = 500  # a longer list is laid out by its similarity to this many of its songs
 
-#: Added to each song's total likeness, as a share of the mean, so that a loner is not a side by itself.
-#: On merged playlists, less favours 80/20 mixtures and more favours even ones.
+#: Added to each song's degree (its total similarity), as a share of the mean, so that an outlier is not a
+#: side by itself. On merged playlists, less favours 80/20 mixtures and more favours even ones.
 _REGULARISER = 0.4
-#: A divide is real when likeness across it is below this share of likeness within the sides.
+#: A divide is real when similarity across it is below this share of similarity within the sides.
 _REAL = 0.5
 
 
 def learn(space: SongSpace, playlists: Sequence[Rows]) -> Callable[[Rows], Axis]:
-    of_playlists = likeness.of_playlists(space, playlists)
+    of_playlists = similarity.of_playlists(space, playlists)
 
     def lay_out(rows: Rows) -> Axis:
-        sound = likeness.of_sound(space, rows, guessed=space.tagged[rows])
-        alike = likeness.together(sound, likeness.of_words(space, rows), of_playlists(rows))
-        return _axis(space, rows, alike)
+        sound = similarity.of_sound(space, rows, imputed=space.tagged[rows])
+        similar_to = similarity.summed(sound, similarity.of_words(space, rows), of_playlists(rows))
+        return _axis(space, rows, similar_to)
 
     return lay_out
 
@@ -37,48 +35,48 @@ def learn(space: SongSpace, playlists: Sequence[Rows]) -> Callable[[Rows], Axis]
 def by_sound(space: SongSpace, rows: Rows) -> Axis:
     if space.analysed[rows].sum() < 2:
         raise SidecutError("These songs have not been analysed yet.")
-    sound = likeness.of_sound(space, rows, guessed=np.zeros(len(rows), bool))
+    sound = similarity.of_sound(space, rows, imputed=np.zeros(len(rows), bool))
     return _axis(space, rows, sound, traits=("loudness", "brightness", "tempo", "pulse"))
 
 
 def by_words(space: SongSpace, rows: Rows) -> Axis:
-    return _axis(space, rows, likeness.of_words(space, rows), traits=("term",))
+    return _axis(space, rows, similarity.of_words(space, rows), traits=("term",))
 
 
-def _axis(space: SongSpace, rows: Rows, alike: Likeness, *, traits: tuple[str, ...] = ()) -> Axis:
+def _axis(space: SongSpace, rows: Rows, similar_to: Similarity, *, traits: tuple[str, ...] = ()) -> Axis:
     landmarks = np.random.default_rng(0).permutation(rows.argsort())[:LANDMARKS]
-    links = alike(landmarks)
-    links[landmarks, np.arange(len(landmarks))] = 0
-    known = np.asarray(links.any(axis=1))
+    weights = similar_to(landmarks)
+    weights[landmarks, np.arange(len(landmarks))] = 0
+    known = np.asarray(weights.any(axis=1))
     scores, real = np.zeros(len(rows)), False
     if (among := known[landmarks]).sum() > 2:
-        landmarks, links = landmarks[among], links[:, among]
-        line = _spectral_line(links, landmarks)
-        scores[known] = line[known] - natural_gap(line[known])[0]
-        real = _is_real(links[landmarks], scores[landmarks] > 0)
-    pulled = likeness.together(alike, likeness.of_names(space, rows))
-    return Axis(following_pins(scores, pulled), real, traits)
+        landmarks, weights = landmarks[among], weights[:, among]
+        line = _spectral_scores(weights, landmarks)
+        scores[known] = line[known] - otsu_threshold(line[known])[0]
+        real = _is_real(weights[landmarks], scores[landmarks] > 0)
+    for_pins = similarity.summed(similar_to, similarity.of_names(space, rows))
+    return Axis(with_pins(scores, for_pins), real, traits)
 
 
-def _spectral_line(links: Floats, landmarks: Rows) -> Reals:
-    """The leading eigenvector of the centred `links` (songs, landmarks), extended to all songs (Nyström).
+def _spectral_scores(weights: Floats, landmarks: Rows) -> Doubles:
+    """The leading eigenvector of the centred `weights` (songs, landmarks), extended to all songs (Nyström).
 
-    Each link is divided by the totals of both its songs. That is more than a normalised cut divides by,
+    Each edge is divided by the degrees of both its songs. That is more than a normalised cut divides by,
     and lets a small group stand out against the variety within a large one.
     """
-    totals = links.sum(axis=1).clip(0)
-    totals += _REGULARISER * totals.mean() + 1e-9
-    links = links / totals[:, None]
-    links /= totals[landmarks]
-    links -= links.mean(axis=1, keepdims=True)
-    links -= links[landmarks].mean(axis=0)
-    links[landmarks, np.arange(len(landmarks))] = 0
-    vector = eigh(links[landmarks], subset_by_index=[len(landmarks) - 1] * 2)[1][:, 0]
-    return np.asarray(links @ vector * np.sign(vector[np.abs(vector).argmax()]), dtype=float)
+    degrees = weights.sum(axis=1).clip(0)
+    degrees += _REGULARISER * degrees.mean() + 1e-9
+    weights = weights / degrees[:, None]
+    weights /= degrees[landmarks]
+    weights -= weights.mean(axis=1, keepdims=True)
+    weights -= weights[landmarks].mean(axis=0)
+    weights[landmarks, np.arange(len(landmarks))] = 0
+    vector = eigh(weights[landmarks], subset_by_index=[len(landmarks) - 1] * 2)[1][:, 0]
+    return np.asarray(weights @ vector * np.sign(vector[np.abs(vector).argmax()]), dtype=float)
 
 
-def _is_real(links: Floats, sides: NDArray[np.bool_]) -> bool:
+def _is_real(weights: Floats, sides: Mask) -> bool:
     if min(sides.sum(), (~sides).sum()) < 2:
         return False
-    within = sum(links[side][:, side].sum() / (side.sum() - 1) for side in (sides, ~sides)) / len(sides)
-    return bool(links[sides][:, ~sides].mean() < _REAL * within)
+    within = sum(weights[side][:, side].sum() / (side.sum() - 1) for side in (sides, ~sides)) / len(sides)
+    return bool(weights[sides][:, ~sides].mean() < _REAL * within)

@@ -47,7 +47,7 @@ def evaluate(
 
 
 def halves(playlists: Sequence[Rows]) -> tuple[list[Rows], list[Rows]]:
-    """The playlists that are long enough, in two lots. Two of the very same songs count as one."""
+    """The playlists that are long enough, in two halves. Two of the very same songs count as one."""
     distinct = {np.unique(rows).tobytes(): rows for rows in playlists if len(rows) >= SMALLEST_SIDE}
     usable = list(distinct.values())
     shuffled = [usable[index] for index in np.random.default_rng(0).permutation(len(usable))]
@@ -60,7 +60,7 @@ def mean_loss(lay_out: Callable[[Rows], Axis], pairs: Sequence[Rows]) -> float:
     losses = []
     for pair in pairs:
         shuffled = random.permutation(pair.size)
-        scores = lay_out(pair.ravel()[shuffled]).place({})
+        scores = lay_out(pair.ravel()[shuffled]).scores({})
         losses.append(loss(np.tile(scores[shuffled.argsort()], (_DRAWS, 1))).mean())
     return float(np.mean(losses))
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from sidecut.taste.songs import Rows
-from sidecut.taste.split.pairs import Reals, loss
+from sidecut.taste.songs import Doubles, Rows
+from sidecut.taste.split.pairs import loss
 
 BEAM = 3
 STEP = 4.0  # a move multiplies or divides one weight by this
@@ -13,14 +13,14 @@ MOVES = 15
 LLOYD_ROUNDS = 6
 
 
-def fit(features: Reals, pairs: Rows) -> Callable[[Reals], Reals]:
+def fit(features: Doubles, pairs: Rows) -> Callable[[Doubles], Doubles]:
     """Learn the norm under which two means best recover `pairs`, and return a scorer of songs' features."""
     songs = features[pairs]
     unit = np.eye(features.shape[1], dtype=int)
     beam = [(0,) * len(unit)]
     tried: dict[tuple[int, ...], float] = {}
 
-    def scale(powers: tuple[int, ...]) -> Reals:
+    def scale(powers: tuple[int, ...]) -> Doubles:
         return np.asarray(np.sqrt(STEP ** np.array(powers)))
 
     for _ in range(MOVES):
@@ -34,10 +34,11 @@ def fit(features: Reals, pairs: Rows) -> Callable[[Reals], Reals]:
     return lambda points: two_means(points * scale(beam[0]))
 
 
-def two_means(points: Reals) -> Reals:
+def two_means(points: Doubles) -> Doubles:
     """How much nearer each of `points` (..., songs, features) is to one mean than to the other.
 
-    The means start on either side of the widest direction, so the result needs no restarts.
+    The means start on either side of the first principal axis, so the result needs no restarts. Lloyd's
+    algorithm is written out to run on all pairs at once, where scikit-learn's `KMeans` takes one a call.
     """
     points = points - points.mean(axis=-2, keepdims=True)
     across = points.swapaxes(-1, -2)

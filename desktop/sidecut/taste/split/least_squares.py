@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from sidecut.taste.songs import Rows
-from sidecut.taste.split.pairs import Reals, best_assignment
+from sidecut.taste.songs import Doubles, Rows
+from sidecut.taste.split.pairs import best_assignment
 
 
-def fit(features: Reals, pairs: Rows) -> Callable[[Reals], Reals]:
+def fit(features: Doubles, pairs: Rows) -> Callable[[Doubles], Doubles]:
     """Learn the one direction that best orders every pair, and return a scorer of songs' features."""
     songs = features[pairs]
     # Centring each pair gives the same weights as fitting an intercept for it.

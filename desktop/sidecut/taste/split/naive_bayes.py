@@ -7,28 +7,27 @@ two songs in one playlist tend to be, so it carries over to songs that it has ne
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 
-from sidecut.taste.songs import Rows
-from sidecut.taste.split.pairs import SIDE, Reals
+from sidecut.taste.songs import Doubles, Mask, Rows
+from sidecut.taste.split.pairs import SIDE
 
 BINS = 6
 PARTITIONED = 200  # the songs of a longer list are scored against a partition of this many
 
 
-def fit(features: Reals, pairs: Rows) -> Callable[[Reals], Reals]:
+def fit(features: Doubles, pairs: Rows) -> Callable[[Doubles], Doubles]:
     """Learn the odds that two songs share a playlist, and return a scorer of songs' features."""
     first, second = np.triu_indices(2 * SIDE, 1)
     distinct = pairs[:, first] != pairs[:, second]
     gaps = np.abs(features[pairs[:, first]] - features[pairs[:, second]])[distinct]
     together = np.broadcast_to(first // SIDE == second // SIDE, distinct.shape)[distinct]
-    tables = [_evidence(column, together) for column in gaps.T]
+    tables = [_histogram(column, together) for column in gaps.T]
 
-    def score(points: Reals) -> Reals:
+    def score(points: Doubles) -> Doubles:
         sample = np.random.default_rng(0).permutation(len(points))[:PARTITIONED]
         log_odds = np.zeros((len(points), len(sample)))
-        for column, (edges, evidence) in zip(points.T, tables, strict=True):
-            log_odds += evidence[np.searchsorted(edges, np.abs(column[:, None] - column[sample]))]
+        for column, (edges, log_ratios) in zip(points.T, tables, strict=True):
+            log_odds += log_ratios[np.searchsorted(edges, np.abs(column[:, None] - column[sample]))]
         if not np.ptp(log_odds):
             return np.zeros(len(points))
         log_odds[sample, np.arange(len(sample))] = 0
@@ -37,7 +36,7 @@ def fit(features: Reals, pairs: Rows) -> Callable[[Reals], Reals]:
     return score
 
 
-def _evidence(gaps: Reals, together: NDArray[np.bool_]) -> tuple[Reals, Reals]:
+def _histogram(gaps: Doubles, together: Mask) -> tuple[Doubles, Doubles]:
     """The edges of a histogram of one feature's gaps, and each bin's log likelihood ratio for "together"."""
     edges = np.quantile(gaps, np.arange(1, BINS) / BINS)
     bins = np.searchsorted(edges, gaps)
@@ -45,8 +44,8 @@ def _evidence(gaps: Reals, together: NDArray[np.bool_]) -> tuple[Reals, Reals]:
     return edges, np.log(same / same.sum()) - np.log(other / other.sum())
 
 
-def _greedy_sides(log_odds: Reals) -> Reals:
-    """1 or -1 for each song. From the least likely couple on, the sides take turns to add their best song."""
+def _greedy_sides(log_odds: Doubles) -> Doubles:
+    """1 or -1 for each song. From the least likely pair on, the sides take turns to add their best song."""
     sides = np.zeros(len(log_odds))
     sides[log_odds.min(axis=1).argmin()] = 1
     for turn in range(1, len(sides)):

@@ -3,12 +3,9 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sidecut.errors import SidecutError
-from sidecut.taste.songs import Rows
-
-Reals = NDArray[np.float64]
+from sidecut.taste.songs import Doubles, Rows
 
 PAIRS = 40
 SIDE = 10  # the paper's pairs hold 20 songs on average
@@ -44,19 +41,19 @@ def training_pairs(playlists: Sequence[Rows]) -> Rows:
     return np.array([pair[:, np.arange(SIDE) % pair.shape[1]].ravel() for pair in pairs])
 
 
-def loss(scores: Reals) -> Reals:
+def loss(scores: Doubles) -> Doubles:
     """The loss (Martinez and Studebaker, 2.2) of halving by score, along the last axis.
 
     The first half of that axis is one playlist, and the second half the other. Ties count as chance.
     """
     size = scores.shape[-1]
-    lots = np.random.default_rng(0).random(scores.shape)
-    lower_half = np.lexsort((lots, scores))[..., : size // 2]
+    tie_breaks = np.random.default_rng(0).random(scores.shape)
+    lower_half = np.lexsort((tie_breaks, scores))[..., : size // 2]
     share = (lower_half < size // 2).mean(axis=-1)
     return np.asarray(np.minimum(share, 1 - share))
 
 
-def best_assignment(pairs: Rows, fitted_scores: Callable[[Reals], Reals]) -> Reals:
+def best_assignment(pairs: Rows, fitted_scores: Callable[[Doubles], Doubles]) -> Doubles:
     """The labels, 1 or -1 for each of `pairs.ravel()`, that give a classifier the least loss (4.2).
 
     Neither playlist of a pair is the positive one by nature, so random choices are tried.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from sidecut.taste.songs import Floats
+from sidecut.taste.songs import Floats, Mask
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,7 +15,7 @@ class Split:
     positions: Floats  # -1 to 1; side 0 lies below the cut
     cut: float
     sides: NDArray[np.int8]  # 0 or 1
-    doubtful: NDArray[np.bool_]
+    doubtful: Mask
     names: tuple[str, str]
     explanation: str
     real: bool  # False when the songs show no real divide

@@ -1,22 +1,20 @@
-"""From a line of songs to two named sides."""
+"""From the songs' scores on an axis to two named sides."""
 
 from dataclasses import dataclass, replace
 from types import MappingProxyType
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sidecut.taste import naming
-from sidecut.taste.songs import Floats, Rows
+from sidecut.taste.songs import Doubles, Floats, Mask, Rows
 from sidecut.taste.space import SongSpace
 from sidecut.taste.split.axis import Axis, Pins, pinned
-from sidecut.taste.split.pairs import Reals
 from sidecut.taste.split.result import Split
 
 #: Pinned songs sit at -1 and 1, and all others within this.
-_FREE = 0.95
+_UNPINNED_RANGE = 0.95
 #: The share of a position that comes from the song's rank, so that a cut can fall between any two songs.
-_SPREAD = 0.01
+_RANK_SHARE = 0.01
 #: A song is doubtful when it is nearer to the cut than this share of its side's median distance.
 _DOUBT = 0.35
 _NO_PINS: Pins = MappingProxyType({})
@@ -29,12 +27,12 @@ class Splitter:
     axis: Axis
 
     def arrange(self, pins: Pins = _NO_PINS, *, even: bool = False, cut: float | None = None) -> Split:
-        """Split around `pins`: into halves if `even`, else at `cut`, else at the natural gap.
+        """Split around `pins`: into halves if `even`, else at `cut`, else at the natural cut.
 
         The result depends on the arguments alone, so earlier arguments bring an earlier split back.
         """
         indices, pinned_sides = pinned(pins)
-        scores = self.axis.place(pins)
+        scores = self.axis.scores(pins)
         free = np.ones(len(scores), bool)
         free[indices] = False
         positions = _positions(scores, self.rows)
@@ -55,18 +53,20 @@ class Splitter:
 
         sides = (positions >= cut).astype(np.int8)
         doubtful = (_near_cut(positions - cut) | (scores == 0)) & free
-        names, explanation = self._words(self.rows[sides == 0], self.rows[sides == 1])
+        names, explanation = self._describe(self.rows[sides == 0], self.rows[sides == 1])
         return Split(positions, cut, sides, doubtful, names, explanation, self.axis.real)
 
     def oriented(self, first_side: Rows) -> "Splitter":
         """This split or its mirror image: the one that has most of the songs at these indices on side 0."""
-        place = self.axis.place
-        if np.sign(place({})[first_side]).sum() <= 0:
+        scores = self.axis.scores
+        if np.sign(scores({})[first_side]).sum() <= 0:
             return self
-        mirrored = replace(self.axis, place=lambda pins: -place({at: 1 - side for at, side in pins.items()}))
+        mirrored = replace(
+            self.axis, scores=lambda pins: -scores({at: 1 - side for at, side in pins.items()})
+        )
         return replace(self, axis=mirrored)
 
-    def _words(self, first: Rows, second: Rows) -> tuple[tuple[str, str], str]:
+    def _describe(self, first: Rows, second: Rows) -> tuple[tuple[str, str], str]:
         a, b = (
             sorted(naming.traits(self.space, *sides), key=lambda trait: trait.kind not in self.axis.traits)
             for sides in ((first, second), (second, first))
@@ -82,16 +82,16 @@ class Splitter:
         return (first_name, second_name), line if self.axis.real else f"There is no real divide here. {line}"
 
 
-def _positions(scores: Reals, rows: Rows) -> Floats:
-    """Distinct positions in the order of `scores`. Ties fall by lot: a song's row says nothing about it."""
-    lots = np.random.default_rng(0).permutation(len(rows))[rows.argsort().argsort()]
+def _positions(scores: Doubles, rows: Rows) -> Floats:
+    """Distinct positions in the order of `scores`. Ties break at random, never by row."""
+    tie_breaks = np.random.default_rng(0).permutation(len(rows))[rows.argsort().argsort()]
     ranks = np.empty(len(scores))
-    ranks[np.lexsort((lots, scores))] = np.linspace(-1, 1, len(scores))
+    ranks[np.lexsort((tie_breaks, scores))] = np.linspace(-1, 1, len(scores))
     scaled = scores / (np.abs(scores).max() or 1)
-    return np.asarray(_FREE * ((1 - _SPREAD) * scaled + _SPREAD * ranks), dtype=np.float32)
+    return np.asarray(_UNPINNED_RANGE * ((1 - _RANK_SHARE) * scaled + _RANK_SHARE * ranks), dtype=np.float32)
 
 
-def _near_cut(offsets: Floats) -> NDArray[np.bool_]:
+def _near_cut(offsets: Floats) -> Mask:
     near = np.zeros(len(offsets), bool)
     for side in (offsets < 0, offsets >= 0):
         if side.any():

@@ -1,12 +1,12 @@
 """Table 1 of Vall et al. (2016) on the user's own playlists, by balanced 5-fold cross-validation."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from sidecut.errors import SidecutError
-from sidecut.taste import views
+from sidecut.taste import matrices
 from sidecut.taste.rows import in_any, membership, sample
 from sidecut.taste.songs import Floats, Mask, Rows
 from sidecut.taste.space import SongSpace
@@ -48,21 +48,21 @@ def evaluate(
 
     As in the paper, only songs in the tested playlists take part. `progress` gets (done, total).
     """
-    space, labels, scope = _trial(space, playlists)
+    space, labels, scope = _test_set(space, playlists)
     folds = balanced_folds(labels)
     names = [*(METHODS if methods is None else methods), CHANCE]
     reports = []
     for place, name in enumerate(names):
-        answers = []
+        predictions = []
         try:
             for fold in range(FOLDS):
                 progress(place * FOLDS + fold, len(names) * FOLDS)
-                answers.append(_answer(name, space, labels, folds == fold))
+                predictions.append(_predict(name, space, labels, folds == fold))
         except SidecutError as error:
             reports.append(Report(name, note=str(error)))
         else:
             reports.append(
-                _report(name, labels, folds, answers, scope if name == CHANCE else _NOTES.get(name, ""))
+                _report(name, labels, folds, predictions, scope if name == CHANCE else _NOTES.get(name, ""))
             )
     progress(len(names) * FOLDS, len(names) * FOLDS)
     return reports
@@ -82,9 +82,9 @@ def balanced_folds(labels: Floats) -> Rows:
     return folds
 
 
-def _trial(space: SongSpace, playlists: Sequence[Rows]) -> tuple[SongSpace, Floats, str]:
+def _test_set(space: SongSpace, playlists: Sequence[Rows]) -> tuple[SongSpace, Floats, str]:
     """The songs to test on, their labels, and a sentence that describes them."""
-    artists = [np.unique(space.artists.firsts[members]).size for members in playlists]
+    artists = [np.unique(space.artists.first[members]).size for members in playlists]
     for fewest_songs, fewest_artists in _RULES:
         places = np.flatnonzero(
             [len(m) >= fewest_songs and a >= fewest_artists for m, a in zip(playlists, artists, strict=True)]
@@ -95,38 +95,34 @@ def _trial(space: SongSpace, playlists: Sequence[Rows]) -> tuple[SongSpace, Floa
         raise SidecutError(f"Evaluating takes two playlists of {FOLDS} songs or more.")
     kept = [playlists[place] for place in sample(places, _MOST_PLAYLISTS)]
     rows = sample(np.flatnonzero(in_any(kept, len(space))), _MOST_SONGS)
-    labels = views.dense(membership(kept, len(space))[:, rows].T)
-    whole = space.collection
-    arrays = ("descriptors", "sound", "hubness", "ivectors", "word_vectors")
-    songs = [whole.songs[row] for row in rows]
-    part = replace(whole, songs=songs, **{name: getattr(whole, name)[rows] for name in arrays})
+    labels = matrices.dense(membership(kept, len(space))[:, rows].T)
     rule = f"{fewest_songs} songs" + (f" and {fewest_artists} artists" if fewest_artists else "")
     return (
-        SongSpace(part),
+        SongSpace(space.collection.subset(rows)),
         labels,
         f"Tested on {len(rows):,} songs in {len(kept)} playlists of at least {rule}.",
     )
 
 
-def _answer(name: str, space: SongSpace, labels: Floats, hidden: Mask) -> Floats:
+def _predict(name: str, space: SongSpace, labels: Floats, hidden: Mask) -> Floats:
     if name == CHANCE:
         return np.full_like(labels, labels[~hidden].mean())
     playlists = {index: np.flatnonzero(column * ~hidden) for index, column in enumerate(labels.T)}
     return METHODS[name].fit(space, playlists).probabilities(np.arange(len(space)))
 
 
-def _report(name: str, labels: Floats, folds: Rows, answers: Sequence[Floats], note: str) -> Report:
+def _report(name: str, labels: Floats, folds: Rows, predictions: Sequence[Floats], note: str) -> Report:
     from sklearn.metrics import average_precision_score, precision_recall_curve
 
     losses, precisions = np.zeros((2, FOLDS, 2))
     pooled = np.zeros_like(labels)
-    for fold, answer in enumerate(answers):
-        pooled[folds == fold] = answer[folds == fold]
+    for fold, prediction in enumerate(predictions):
+        pooled[folds == fold] = prediction[folds == fold]
         for side, rows in enumerate((folds != fold, folds == fold)):
-            truth, said = labels[rows].ravel(), answer[rows].ravel()
-            # A method that has no vector for a song says 0, which would make the loss endless.
-            losses[fold, side] = -np.log(np.maximum(np.where(truth, said, 1 - said), 1e-4)).mean()
-            precisions[fold, side] = average_precision_score(truth, said)
+            truth, predicted = labels[rows].ravel(), prediction[rows].ravel()
+            # A method that has no vector for a song says 0, which would make the loss infinite.
+            losses[fold, side] = -np.log(np.maximum(np.where(truth, predicted, 1 - predicted), 1e-4)).mean()
+            precisions[fold, side] = average_precision_score(truth, predicted)
     precision, recall, _ = (curve[::-1] for curve in precision_recall_curve(labels.ravel(), pooled.ravel()))
     recalls = np.linspace(0, 1, _CURVE_POINTS + 1)[1:]
     curve = precision[np.searchsorted(recall, recalls)]

@@ -1,4 +1,4 @@
-"""What every way of suggesting songs offers."""
+"""The interface of a suggestion method, and the steps that all methods share."""
 
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
@@ -16,10 +16,11 @@ NO_DISMISSALS: Playlists = MappingProxyType({})
 
 #: How many of a playlist's best candidates are ranked. The variety rules choose among these.
 SHORTLIST = 1000
-#: A dismissal divides the odds of a song just like it by one plus this.
-_DISMISSAL = 4.0
-#: Of a playlist's dismissals, a sample of this size teaches; every one of them is still never offered.
+#: A dismissal divides the odds of an identical song by one plus this.
+_DISMISSAL_PENALTY = 4.0
+#: At most this many of a playlist's dismissals lower similar songs. None of them is ever offered again.
 _DISMISSALS_LEARNED = 100
+#: Probabilities below this are not worth lowering.
 _NEGLIGIBLE = 0.005
 
 
@@ -31,24 +32,28 @@ class Fitted(Protocol):
         """What it was fitted on, each in ascending rows. Their order is that of the columns of results."""
 
     @property
-    def exact(self) -> bool:
-        """False for a quick answer to an edit. Fit again, with this as `previous`, to finish the job."""
+    def dismissed(self) -> Playlists:
+        """The songs turned down for any of them."""
 
     @property
-    def senses(self) -> frozenset[str]:
-        """What the model goes by, among "term", "artist", "year" and the descriptors' names."""
+    def exact(self) -> bool:
+        """False for an approximate update after an edit. Fitting again, with this as `previous`, is exact."""
+
+    @property
+    def trait_kinds(self) -> frozenset[str]:
+        """The kinds of `naming.Trait` that the model reads, and that a reason may therefore cite."""
 
     def probabilities(self, rows: Rows) -> Floats:
-        """The chance that each song belongs in each playlist, of shape (rows, playlists)."""
+        """The probability that each song belongs in each playlist, of shape (rows, playlists)."""
 
     def shortlist(self, playlist_id: int, candidates: Rows) -> tuple[Rows, Floats]:
         """The most promising of `candidates` for one playlist, in any order, with their probabilities.
 
-        These are of being added, so they may allow for the playlists that a song is in already.
+        Unlike `probabilities`, these may take account of the playlists that a song is in already.
         """
 
-    def likeness(self, rows: Rows, columns: Rows) -> Floats:
-        """How alike songs are to this model, of shape (rows, columns); 1 for the same."""
+    def similarity(self, rows: Rows, columns: Rows) -> Floats:
+        """The model's own similarity of songs, of shape (rows, columns); 1 for the same."""
 
 
 class Method(Protocol):
@@ -71,21 +76,21 @@ class Method(Protocol):
 
 
 def highest(scores: Floats) -> Rows:
-    """The places of the `SHORTLIST` highest scores, in any order."""
+    """The indices of the `SHORTLIST` highest scores, in any order."""
     if len(scores) <= SHORTLIST:
         return np.arange(len(scores))
     return np.argpartition(-scores, SHORTLIST)[:SHORTLIST]
 
 
-def without_dismissed(
-    fitted: Fitted, chances: Floats, rows: Rows, ids: Iterable[int], dismissed: Playlists
+def apply_dismissals(
+    fitted: Fitted, probabilities: Floats, rows: Rows, playlist_ids: Iterable[int]
 ) -> Floats:
-    """Lower `chances` (rows, ids) in place: to 0 for dismissed songs, and somewhat for their like."""
-    for chance, playlist_id in zip(chances.T, ids, strict=True):
-        if len(refused := dismissed.get(playlist_id, rows[:0])):
-            best = np.flatnonzero(chance > _NEGLIGIBLE)
-            likeness = np.maximum(fitted.likeness(rows[best], sample(refused, _DISMISSALS_LEARNED)), 0)
-            doubt = _DISMISSAL * np.linalg.norm(likeness**3, axis=1)
-            chance[best] /= 1 + doubt * (1 - chance[best])
-            chance[np.isin(rows, refused)] = 0
-    return chances
+    """Lower `probabilities` (rows, playlist_ids) in place: dismissed songs to 0, similar ones less."""
+    for column, playlist_id in zip(probabilities.T, playlist_ids, strict=True):
+        if len(dismissed := fitted.dismissed.get(playlist_id, rows[:0])):
+            best = np.flatnonzero(column > _NEGLIGIBLE)
+            similarity = np.maximum(fitted.similarity(rows[best], sample(dismissed, _DISMISSALS_LEARNED)), 0)
+            penalty = _DISMISSAL_PENALTY * np.linalg.norm(similarity**3, axis=1)
+            column[best] /= 1 + penalty * (1 - column[best])
+            column[np.isin(rows, dismissed)] = 0
+    return probabilities

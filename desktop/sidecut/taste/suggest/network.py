@@ -15,11 +15,11 @@ MAX_EPOCHS = 100
 #: The paper has 0.1, at which the network learned far less on every library tried: see docs/suggestions.md.
 LEARNING_RATE = 0.01
 MOMENTUM = 0.9
-#: Training stops after this many epochs without a thousandth less loss on the songs held back to judge it.
+#: Early stopping: training ends after this many epochs without a thousandth less validation loss.
 _PATIENCE = 5
-_HELD_BACK = 0.1
-#: Fewer held-back songs than this say nothing, so the training loss decides instead.
-_FEWEST_HELD_BACK = 10
+_VALIDATION = 0.1  # of the songs
+#: Fewer validation songs than this say nothing, so the training loss decides instead.
+_FEWEST_VALIDATION = 10
 _ROWS_AT_ONCE = 8192
 
 
@@ -32,16 +32,16 @@ class NesterovAdagrad:
     @torch.no_grad()
     def step(self) -> None:
         for parameter, squares, velocity in self._state:
-            if (slope := parameter.grad) is not None:
-                step = slope.mul_(squares.addcmul_(slope, slope).rsqrt())
+            if (gradient := parameter.grad) is not None:
+                step = gradient.mul_(squares.addcmul_(gradient, gradient).rsqrt())
                 torch.add(step, velocity, alpha=MOMENTUM, out=velocity)
                 parameter.sub_(step.add_(velocity, alpha=MOMENTUM), alpha=LEARNING_RATE)
                 parameter.grad = None
 
 
-def learn(taught: Floats, labels: Floats, vectors: Floats) -> Floats:
-    """Train on unit rows `taught` and their `labels`, and give the probabilities of `vectors`."""
-    network = _train(torch.from_numpy(taught), torch.from_numpy(labels))
+def learn(training: Floats, labels: Floats, vectors: Floats) -> Floats:
+    """Train on unit rows `training` and their `labels`, and give the probabilities of `vectors`."""
+    network = _train(torch.from_numpy(training), torch.from_numpy(labels))
     with torch.no_grad():
         chunks = torch.split(torch.from_numpy(vectors), _ROWS_AT_ONCE)
         return np.concatenate([network(chunk).sigmoid().numpy() for chunk in chunks])
@@ -62,15 +62,15 @@ def _train(inputs: Tensor, labels: Tensor) -> nn.Module:
     network = _build(inputs.shape[1], labels, random)
     optimiser = NesterovAdagrad(network)
     order = torch.randperm(len(inputs), generator=random)
-    held = int(len(order) * _HELD_BACK)
-    judged, trained = (order[:held], order[held:]) if held >= _FEWEST_HELD_BACK else (order, order)
+    held = int(len(order) * _VALIDATION)
+    validation, trained = (order[:held], order[held:]) if held >= _FEWEST_VALIDATION else (order, order)
     best, least_loss, best_epoch = network, np.inf, 0
     for epoch in range(MAX_EPOCHS):
         for batch in torch.split(trained[torch.randperm(len(trained), generator=random)], BATCH):
             torch.autograd.backward(cross_entropy(network(inputs[batch]), labels[batch]))
             optimiser.step()
         with torch.no_grad():
-            loss = cross_entropy(network(inputs[judged]), labels[judged]).item()
+            loss = cross_entropy(network(inputs[validation]), labels[validation]).item()
         if loss < 0.999 * least_loss:
             best, least_loss, best_epoch = deepcopy(network), loss, epoch
         elif epoch - best_epoch >= _PATIENCE:

@@ -8,7 +8,7 @@ import numpy as np
 from sidecut.taste.rows import in_any, membership
 from sidecut.taste.songs import Floats, Mask, Rows
 from sidecut.taste.space import SongSpace
-from sidecut.taste.suggest.blend import Blend, Default
+from sidecut.taste.suggest.default import DefaultMethod, StackedRidge
 from sidecut.taste.suggest.method import SHORTLIST, Fitted
 from sidecut.taste.suggest.reasons import reasons
 
@@ -20,10 +20,11 @@ _PAGE = 10
 
 #: A misfit has less than this part of the probability of its playlist's median song.
 _MISFIT = 0.1
-#: A playlist with fewer songs, or a lower median, has no character for a song to be out of.
+#: A playlist with fewer songs, or a lower median, is too vague to have misfits.
 _FEWEST_SONGS = 6
 _LEAST_MEDIAN = 0.2
-_BETTER_HOME = 0.3
+#: Another playlist is named as the better one from this probability.
+_BETTER = 0.3
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,36 +46,36 @@ class Misfit:
 def suggestions(
     space: SongSpace, fitted: Fitted, playlist_id: int, *, allowed: Mask, count: int
 ) -> list[Suggestion]:
-    """Up to `count` of the `allowed` songs for one playlist, best first as far as variety lets them be."""
+    """Up to `count` of the `allowed` songs for one playlist, best first within the quotas for variety."""
     members = fitted.playlists[playlist_id]
     if not len(members):
         return []
-    is_there = in_any([space.duplicate_groups[members]], len(space))[space.duplicate_groups]
-    candidates = np.flatnonzero(allowed & ~is_there & (space.known | ~space.known[members].any()))
+    is_member = space.duplicates_of(members)
+    candidates = np.flatnonzero(allowed & ~is_member & (space.known | ~space.known[members].any()))
     rows, scores = candidates[:0], np.zeros(0, np.float32)
     while True:
         more, their_scores = fitted.shortlist(playlist_id, candidates)
         rows, scores = np.append(rows, more), np.append(scores, their_scores)
         order = np.lexsort((rows, -scores))[: np.count_nonzero(scores)]
         order = order[space.first_occurrences(rows[order])]
-        chosen = order[_varied(space, members, rows[order], count)]
+        chosen = order[_within_quotas(space, members, rows[order], count)]
         if len(chosen) >= count or len(more) < SHORTLIST:
             break
         # A prolific artist can fill a whole shortlist, so look further without those who have enough.
-        artists, songs = np.unique(space.artists.firsts[rows], return_counts=True)
-        enough = np.isin(space.artists.firsts[candidates], artists[(songs >= count) & (artists >= 0)])
+        artists, songs = np.unique(space.artists.first[rows], return_counts=True)
+        enough = np.isin(space.artists.first[candidates], artists[(songs >= count) & (artists >= 0)])
         candidates = np.setdiff1d(candidates[~enough], more, assume_unique=True)
-    whys = reasons(space, fitted, members, rows[chosen])
-    return [Suggestion(int(rows[at]), float(scores[at]), why) for at, why in zip(chosen, whys, strict=True)]
+    rows, scores = rows[chosen], scores[chosen]
+    return list(map(Suggestion, rows.tolist(), scores.tolist(), reasons(space, fitted, members, rows)))
 
 
-def _varied(space: SongSpace, members: Rows, ranked: Rows, count: int) -> list[int]:
-    """Places in `ranked`. Each page takes the best songs whose artist and album still have room."""
+def _within_quotas(space: SongSpace, members: Rows, ranked: Rows, count: int) -> list[int]:
+    """Indices into `ranked`. Each page takes the best songs whose artist and album still have room."""
     shares = np.zeros((len(ranked), 2))
     groups = np.zeros((len(ranked), 2), np.intp)
     for kind, (bag, least) in enumerate([(space.artists, _ARTIST_SHARE), (space.albums, _ALBUM_SHARE)]):
-        numbers = bag.firsts[ranked]
-        in_playlist = np.bincount(bag.matrix[members].indices, minlength=len(bag.names) + 1)
+        numbers = bag.first[ranked]
+        in_playlist = np.bincount(bag.matrix[members].indices, minlength=bag.matrix.shape[1] + 1)
         shares[:, kind] = np.where(numbers < 0, 1, np.maximum(least, 2 * in_playlist[numbers] / len(members)))
         groups[:, kind] = 2 * numbers + kind
     waiting = dict(enumerate(zip(groups.tolist(), shares.tolist(), strict=True)))
@@ -100,20 +101,20 @@ def misfits(space: SongSpace, fitted: Fitted) -> list[Misfit]:
 
     The default method always judges, since only it scores a member as if the song were not there.
     """
-    judge = fitted if isinstance(fitted, Blend) else Default().fit(space, fitted.playlists)
+    judge = fitted if isinstance(fitted, StackedRidge) else DefaultMethod().fit(space, fitted.playlists)
     ids, playlists = list(fitted.playlists), fitted.playlists.values()
     rows = np.flatnonzero(in_any(playlists, len(space)))
-    chances = judge.probabilities(rows)
-    elsewhere: Floats = np.where(membership(playlists, len(space))[:, rows].toarray().T, 0, chances)
+    probabilities = judge.probabilities(rows)
+    elsewhere: Floats = np.where(membership(playlists, len(space))[:, rows].toarray().T, 0, probabilities)
     found = []
     for index, members in enumerate(playlists):
         places = np.searchsorted(rows, members)
-        own = chances[places, index]
+        own = probabilities[places, index]
         if len(members) < _FEWEST_SONGS or (median := np.median(own)) < _LEAST_MEDIAN:
             continue
         for place in places[own < _MISFIT * median]:
             better = int(elsewhere[place].argmax())
             score = float(elsewhere[place, better])
-            home = (ids[better], score) if score >= _BETTER_HOME else (None, 0.0)
-            found.append(Misfit(int(rows[place]), ids[index], float(chances[place, index]), *home))
+            instead = (ids[better], score) if score >= _BETTER else (None, 0.0)
+            found.append(Misfit(int(rows[place]), ids[index], float(probabilities[place, index]), *instead))
     return sorted(found, key=lambda misfit: (misfit.score * (1 - misfit.better_score), misfit.row))

@@ -1,4 +1,4 @@
-"""Why a song is offered, in a few words. Only what the model goes by is ever given as a reason."""
+"""Why a song is offered, in a few words. Only what the model reads is ever given as a reason."""
 
 import numpy as np
 
@@ -10,8 +10,8 @@ from sidecut.taste.suggest.method import Fitted
 
 _MEMBERS_COMPARED = 400
 _LIBRARY_COMPARED = 300
-#: Below this likeness, the nearest member is merely the least far.
-_ALIKE = 0.1
+#: Below this similarity, the nearest member is not worth naming.
+_SIMILAR = 0.1
 #: A song is "slow" or "loud" from this many standard deviations off the library's mean.
 _MARKED = 0.4
 
@@ -20,15 +20,15 @@ def reasons(space: SongSpace, fitted: Fitted, members: Rows, rows: Rows) -> list
     """For each of `rows`: the playlist's traits that it shares, and the member that it is most like."""
     members = sample(members, _MEMBERS_COMPARED)
     library = np.setdiff1d(sample(np.arange(len(space)), _LIBRARY_COMPARED), members)
-    telling = [trait for trait in traits(space, members, library) if trait.kind in fitted.senses]
-    leaning = np.sign(space.descriptor_scores[members].sum(axis=0))
+    distinctive = [trait for trait in traits(space, members, library) if trait.kind in fitted.trait_kinds]
+    direction = np.sign(space.descriptor_scores[members].sum(axis=0))
     found = []
-    for row, likeness in zip(rows, fitted.likeness(rows, members), strict=True):
-        marked = space.descriptor_scores[row] * leaning >= _MARKED
-        heard = {name for name, is_marked in zip(DESCRIPTORS, marked, strict=False) if is_marked}
-        parts = [trait.text for trait in telling if trait.kind in heard or _has(space, row, trait)][:2]
-        if likeness.max() >= _ALIKE:
-            parts += _comparison(space, fitted, row, members[likeness.argmax()], said=bool(parts))
+    for row, similarity in zip(rows, fitted.similarity(rows, members), strict=True):
+        marked = space.descriptor_scores[row] * direction >= _MARKED
+        kinds = {name for name, is_marked in zip(DESCRIPTORS, marked, strict=False) if is_marked}
+        parts = [trait.text for trait in distinctive if trait.kind in kinds or _has(space, row, trait)][:2]
+        if similarity.max() >= _SIMILAR:
+            parts += _comparison(space, fitted, row, members[similarity.argmax()], said=bool(parts))
         found.append(" · ".join(parts) or "little to go on")
     return found
 
@@ -44,6 +44,6 @@ def _has(space: SongSpace, row: int, trait: Trait) -> bool:
 def _comparison(space: SongSpace, fitted: Fitted, row: int, member: int, *, said: bool) -> list[str]:
     """Name the nearest member, after a term that they share if nothing else is `said`."""
     song, nearest = space.collection.songs[row], space.collection.songs[member]
-    shared = [] if said or "term" not in fitted.senses else [t for t in song.terms if t in nearest.terms]
+    shared = [] if said or "term" not in fitted.trait_kinds else [t for t in song.terms if t in nearest.terms]
     name = nearest.title or nearest.file_name
     return [*shared[:1], f"like “{name}”" if name else "like a song in this playlist"]

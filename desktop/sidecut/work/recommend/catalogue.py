@@ -54,12 +54,12 @@ class Catalogue:
             )
         return np.asarray(~ruled_out)
 
-    def _embeddings(self, placed: Iterable[sounds.Embedding]) -> tuple[Floats, Floats, Floats]:
+    def _embeddings(self, stored: Iterable[sounds.Embedding]) -> tuple[Floats, Floats, Floats]:
         """Each song's sound, hubness and i-vector; zeros for the songs that have none."""
         row_of = {track_id: row for row, track_id in enumerate(self.ids.tolist())}
         hubness = np.zeros(len(row_of), np.float32)
         sound = ivectors = np.zeros((len(row_of), 0), np.float32)
-        for each in placed:
+        for each in stored:
             vector, ivector = (np.frombuffer(blob, training.STORED_AS) for blob in (each.sound, each.ivector))
             if not sound.size:
                 sound, ivectors = (np.zeros((len(row_of), len(v)), np.float32) for v in (vector, ivector))

@@ -1,4 +1,4 @@
-"""Ways of looking at songs. A view has one unit row a song, or a zero row where it knows nothing."""
+"""Operations on feature matrices, dense or sparse, that have one row for each song."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from sidecut.taste.songs import DESCRIPTORS, Floats, Rows
+from sidecut.taste.songs import Doubles, Floats, Rows
 
 #: A float32 matrix, either a NumPy array or a SciPy CSR array.
 Matrix: TypeAlias = Any
@@ -18,18 +18,17 @@ Key = TypeVar("Key", bound=Hashable)
 #: A row whose squared length is below this is rounding error.
 _TINY = 1e-9
 #: Pooled sparse rows drop smaller values, or a composer with a thousand albums would make them dense.
-_FAINT = 0.08
-#: Leading directions are found from an even sample of this many songs or so.
-_SAMPLE = 6000
+_SMALLEST_POOLED = 0.08
+#: Singular vectors are found from an even sample of at most this many songs.
+_SVD_SAMPLE = 6000
 
 
 @dataclass(frozen=True, slots=True)
 class Bag:
-    """A sparse view whose columns have names, such as one column a term."""
+    """A bag of words: sparse unit rows, with a column for each token."""
 
     matrix: Matrix
-    names: list[str]
-    firsts: Rows  # the column of each song's first token, such as its lead artist, or -1
+    first: Rows  # the column of each song's first token, such as its lead artist, or -1
 
 
 def dense(matrix: Matrix) -> Floats:
@@ -52,8 +51,8 @@ def unit_rows(matrix: Matrix) -> Matrix:
     return scale_rows(matrix, (squares > _TINY) / np.sqrt(np.maximum(squares, _TINY)))
 
 
-def bag(values: Sequence[Key], tokens: Callable[[Key], Iterable[str]], *, rarity: float = 0.0) -> Bag:
-    """One column for each token of the songs' `values`, weighted by inverse frequency to the power `rarity`.
+def bag(values: Sequence[Key], tokens: Callable[[Key], Iterable[str]], *, idf: bool = False) -> Bag:
+    """The tokens of each song's value, weighted by inverse document frequency if `idf`.
 
     `tokens` runs once for each distinct value, since a whole album usually shares one.
     """
@@ -65,14 +64,14 @@ def bag(values: Sequence[Key], tokens: Callable[[Key], Iterable[str]], *, rarity
     ends = np.cumsum([0, *map(len, found)], dtype=np.int32)
     shape = (len(distinct), len(column))
     matrix = sparse.csr_array((np.ones(len(columns), np.float32), columns, ends), shape)[value_of_song]
-    songs_with = np.bincount(matrix.indices, minlength=len(column))
-    matrix.data *= np.log1p(len(values) / songs_with[matrix.indices]) ** rarity
+    if idf:
+        matrix.data *= np.log1p(len(values) / np.bincount(matrix.indices)[matrix.indices])
     firsts = np.array([next(iter(its), -1) for its in found], np.intp)
-    return Bag(unit_rows(matrix), list(column), firsts[value_of_song])
+    return Bag(unit_rows(matrix), firsts[value_of_song])
 
 
 def soft_bins(values: NDArray[np.floating[Any]], *, overlap: int) -> Matrix:
-    """Rows whose dot product falls linearly from 1 to 0 as `values` get `overlap` apart. NaN gives zero."""
+    """Sparse unit rows whose dot product falls from 1 to 0 as `values` get `overlap` apart. NaN gives 0."""
     known = np.flatnonzero(np.isfinite(values))
     place = values[known] - values[known].min(initial=np.inf)
     first = np.floor(place).astype(np.int32)
@@ -85,8 +84,8 @@ def soft_bins(values: NDArray[np.floating[Any]], *, overlap: int) -> Matrix:
     return unit_rows(sparse.csr_array((weights.ravel(), cells), shape))
 
 
-def crossed(left: Matrix, right: Matrix) -> Matrix:
-    """The sparse view whose dot products are those of `left` times those of `right`."""
+def feature_cross(left: Matrix, right: Matrix) -> Matrix:
+    """The row-wise Kronecker product of two sparse matrices. Its dot products are the products of theirs."""
     row_of_cell = np.repeat(np.arange(left.shape[0]), np.diff(left.indptr))
     pairs = scale_rows(right[row_of_cell], left.data)
     left_columns = np.repeat(left.indices.astype(np.int64), np.diff(pairs.indptr))
@@ -95,54 +94,58 @@ def crossed(left: Matrix, right: Matrix) -> Matrix:
     return sparse.csr_array(cells, (left.shape[0], len(used)))
 
 
-def side_by_side(parts: Iterable[tuple[float, Matrix]]) -> Matrix:
-    """The matrix whose dot products are the weighted sum of those of the views. Sparse if any of them is."""
-    scaled = [view * np.float32(weight**0.5) for weight, view in parts]
+def weighted_hstack(parts: Iterable[tuple[float, Matrix]]) -> Matrix:
+    """The matrix whose dot products are the weighted sum of those of the parts. Sparse if any of them is."""
+    scaled = [matrix * np.float32(weight**0.5) for weight, matrix in parts]
     if any(map(sparse.issparse, scaled)):
-        return sparse.hstack([sparse.csr_array(view) for view in scaled], format="csr")
+        return sparse.hstack([sparse.csr_array(matrix) for matrix in scaled], format="csr")
     return np.hstack(scaled)
 
 
-def pooled(view: Matrix, groups: Matrix) -> Matrix:
-    """Each song as the sum of the songs in its `groups`, such as all by its artists; in none, as itself."""
+def pooled(matrix: Matrix, groups: Matrix) -> Matrix:
+    """Mean pooling: each row becomes the mean direction of its groups, such as all songs by its artists.
+
+    `groups` is sparse, of shape (songs, groups). A song in no group keeps its own row.
+    """
     alone = squared_norms(groups) == 0
-    sums = unit_rows(groups.T.tocsr() @ view)
+    sums = unit_rows(groups.T.tocsr() @ matrix)
     if sparse.issparse(sums):
-        sums.data[sums.data < _FAINT] = 0
+        sums.data[sums.data < _SMALLEST_POOLED] = 0
         sums.eliminate_zeros()
-    return unit_rows(groups @ sums + scale_rows(view, alone.astype(np.float32)))
+    return unit_rows(groups @ sums + scale_rows(matrix, alone.astype(np.float32)))
 
 
-def centred(view: Floats) -> Floats:
-    """A dense view without what all its songs have in common."""
-    known = view.any(axis=1, keepdims=True)
-    mean = dense(view.sum(axis=0, dtype=float) / max(int(known.sum()), 1))
-    return dense(unit_rows((view - mean) * known))
+def centred(matrix: Floats) -> Floats:
+    """Unit rows after the mean of the non-zero rows is subtracted. Zero rows stay zero."""
+    known = matrix.any(axis=1, keepdims=True)
+    mean = dense(matrix.sum(axis=0, dtype=float) / max(int(known.sum()), 1))
+    return dense(unit_rows((matrix - mean) * known))
 
 
-def leading(view: Matrix, dimensions: int) -> Floats:
-    """`view` along its strongest directions, by the randomised SVD of Halko, Martinsson and Tropp (2011).
+def truncated_svd(matrix: Matrix, dimensions: int) -> Floats:
+    """`matrix` projected on at most `dimensions` singular vectors (Halko, Martinsson and Tropp, 2011).
 
     Columns that occur together merge, so that "bebop" comes near "hard bop". The rows are not unit.
+    scikit-learn's `randomized_svd` keeps no more of the variance (within 0.001 on real terms), and its
+    import would add about 35 MB and a wait to the first suggestions.
     """
-    if view.shape[1] <= dimensions:
-        return dense(view)
-    known = np.flatnonzero(squared_norms(view))
-    sample = view[known[:: 1 + len(known) // _SAMPLE]]
+    if matrix.shape[1] <= dimensions:
+        return dense(matrix)
+    known = np.flatnonzero(squared_norms(matrix))
+    sample = matrix[known[:: 1 + len(known) // _SVD_SAMPLE]]
     basis = np.random.default_rng(0).standard_normal((sample.shape[0], dimensions + 16), np.float32)
     for _ in range(4):
         basis = np.linalg.qr(sample @ (sample.T @ basis))[0]
     directions = sample.T @ basis
     energies, rotation = np.linalg.eigh((directions.T @ directions).astype(float))
     kept = np.flatnonzero(energies > 1e-5 * energies.max(initial=0))[-dimensions:]
-    return dense(view @ (directions @ (rotation[:, kept] / np.sqrt(energies[kept])).astype(np.float32)))
+    return dense(matrix @ (directions @ (rotation[:, kept] / np.sqrt(energies[kept])).astype(np.float32)))
 
 
-def standard_scores(descriptors: Floats) -> Floats:
-    """Each descriptor in standard deviations from the library's mean, within ±3. Unknown is 0, as is key."""
-    known = np.isfinite(descriptors)
-    known[:, DESCRIPTORS.index("key") : DESCRIPTORS.index("key") + 1] = False
+def standard_scores(values: NDArray[np.floating[Any]], *, limit: float) -> Doubles:
+    """Each column as z-scores within ±`limit`; 0 where a value is NaN or the column does not vary."""
+    known = np.isfinite(values)
     count = np.maximum(known.sum(axis=0), 1)
-    offsets = np.where(known, descriptors - descriptors.sum(axis=0, where=known, dtype=float) / count, 0)
+    offsets = np.where(known, values - values.sum(axis=0, where=known, dtype=float) / count, 0)
     spread = np.sqrt((offsets**2).sum(axis=0) / count)
-    return np.asarray(np.clip(offsets / np.maximum(spread, 1e-6), -3, 3), dtype=np.float32)
+    return np.asarray(np.clip(offsets / np.where(spread > 1e-6, spread, np.inf), -limit, limit))

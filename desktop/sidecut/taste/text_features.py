@@ -1,4 +1,4 @@
-"""What a song's names give away when it has no genre: its guests, its language, its scene's habits."""
+"""Tokens from a song's title, artists and album, which say something even when it has no genre."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,9 +7,9 @@ import numpy as np
 from scipy import sparse
 
 from sidecut import names
-from sidecut.taste import views
+from sidecut.taste import matrices
+from sidecut.taste.matrices import Matrix
 from sidecut.taste.songs import Song
-from sidecut.taste.views import Matrix
 
 _GUEST = re.compile(
     r"(?:\b(?:feat|ft|featuring)|[(\[](?:with|prod))\.? ([^)\]-]+)|[(\[-]([^()\[\]-]+) (?:remix|edit|dub)\b",
@@ -20,14 +20,14 @@ _TRIGRAM_COLUMNS = 16_381  # a prime, so that every letter of a trigram counts i
 _LONGEST_TEXT = 120
 
 
-def people(song: Song) -> tuple[str, ...]:
+def credited_artists(song: Song) -> tuple[str, ...]:
     """Everyone named on a song, guests and remixers too. It errs towards cutting a band's name in two."""
     credits = [*song.artists, *map("".join, _GUEST.findall(song.title))]
     return tuple(part for credit in credits for part in _BETWEEN_PEOPLE.split(credit) if part.strip())
 
 
-def habits(song: Song) -> Iterator[str]:
-    """How a song is released and written down: a single or an album track, in lower case or capitals."""
+def formatting(song: Song) -> Iterator[str]:
+    """Tokens for the form of the tags: single or album, number of terms, letter case, brackets, script."""
     title = song.title
     if song.album:
         yield "single" if song.album[:8].casefold() == title[:8].casefold() else "album"
@@ -39,8 +39,23 @@ def habits(song: Song) -> Iterator[str]:
         yield from (f"script {ord(letter) >> 7}" for letter in title if not letter.isascii())
 
 
+def album_key(song: Song) -> tuple[str, str]:
+    """An album's title and artist, so that not every "Greatest Hits" is one album."""
+    return song.album, song.album_artist or (song.artists[0] if song.artists else "")
+
+
+def album_tokens(key: tuple[str, str]) -> list[str]:
+    """The title counts by itself too: a compilation often has no album artist to hold it together."""
+    title, artist = map(names.fold, key)
+    return [] if names.is_placeholder(title) else [title, f"{title}\0{artist}"]
+
+
+def folded(spellings: Sequence[str]) -> list[str]:
+    return [names.fold(name) for name in spellings]
+
+
 def trigrams(songs: Sequence[Song]) -> Matrix:
-    """The sparse view of letter triples in title, album and artists, which tell languages apart."""
+    """TF-IDF of the hashed character trigrams of title, album and artists, which tell languages apart."""
     texts = [names.fold(" ".join((song.title, song.album, *song.artists)))[:_LONGEST_TEXT] for song in songs]
     joined = "".join(f" {text} " for text in texts) + "  "
     letters = np.frombuffer(joined.encode("utf-32-le", "replace"), np.uint32)
@@ -48,8 +63,8 @@ def trigrams(songs: Sequence[Song]) -> Matrix:
     lengths = np.array([len(text) for text in texts], np.int32)
     ends = np.cumsum(lengths + 2)
     columns = np.delete(columns, np.r_[ends - 2, ends - 1]).astype(np.int32)  # those that span two songs
-    rarity = np.log1p(len(songs) / np.maximum(np.bincount(columns), 1)).astype(np.float32)
-    cells = (rarity[columns], columns, np.cumsum(np.r_[0, lengths], dtype=np.int32))
+    idf = np.log1p(len(songs) / np.maximum(np.bincount(columns), 1)).astype(np.float32)
+    cells = (idf[columns], columns, np.cumsum(np.r_[0, lengths], dtype=np.int32))
     counts = sparse.csr_array(cells, (len(songs), _TRIGRAM_COLUMNS))
     counts.sum_duplicates()
-    return views.unit_rows(counts)
+    return matrices.unit_rows(counts)
