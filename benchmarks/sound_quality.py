@@ -42,8 +42,8 @@ def whole_track(path: Path) -> dict[str, float]:
     samples, rate = librosa.load(path)
     level = librosa.amplitude_to_db(librosa.feature.rms(y=samples)[0], amin=10 ** (SILENCE / 20), top_db=None)
     times = librosa.times_like(level, sr=rate)
-    heard = np.abs(librosa.stft(samples))[:, level > SILENCE + 0.01]
-    rolloff = librosa.feature.spectral_rolloff(S=heard, sr=rate, roll_percent=0.99)
+    audible = np.abs(librosa.stft(samples))[:, level > SILENCE + 0.01]
+    rolloff = librosa.feature.spectral_rolloff(S=audible, sr=rate, roll_percent=0.99)
     return {
         "loudness": level.mean(),
         "loudness_start": level[times < EDGE].mean(),
@@ -54,7 +54,7 @@ def whole_track(path: Path) -> dict[str, float]:
         "rolloff_high": np.percentile(rolloff, 90),
         "rolloff_mid": np.percentile(rolloff, 50),
         "rolloff_low": np.percentile(rolloff, 10),
-        "brightness": librosa.feature.spectral_centroid(S=heard, sr=rate).mean(),
+        "brightness": librosa.feature.spectral_centroid(S=audible, sr=rate).mean(),
     }
 
 

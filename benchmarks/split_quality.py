@@ -137,21 +137,23 @@ def means(rows: Iterator[Figures]) -> Figures:
     return {key: round(float(np.mean(values)), 3) for key, values in columns.items()}
 
 
-def listen(groups: dict[str, list[Path]]) -> RealLibrary:
+def analysed_library(groups: dict[str, list[Path]]) -> RealLibrary:
     """A library of untagged songs with one playlist for each group. Jingles under 30 s are left out."""
     filters = banks.make_banks()
-    songs, heard, labels = [], [], []
+    songs, analysed, labels = [], [], []
     for label, files in enumerate(groups.values()):
         for file in files:
             with contextlib.suppress(SidecutError):
                 if (duration := soundfile.info(file).duration) >= 30:
-                    heard.append(analysis.analyse(str(file), filters))
+                    analysed.append(analysis.analyse(str(file), filters))
                     songs.append(Song(duration=duration))
                     labels.append(label)
-    placed = model.embed(model.fit(heard), heard)
-    descriptors = np.array([[song.descriptors[name] for name in DESCRIPTORS] for song in heard], np.float32)
+    embedded = model.embed(model.fit(analysed), analysed)
+    descriptors = np.array(
+        [[song.descriptors[name] for name in DESCRIPTORS] for song in analysed], np.float32
+    )
     no_words = np.zeros((len(songs), 0), np.float32)
-    collection = Collection(songs, descriptors, placed.sound, placed.hubness, placed.ivectors, no_words)
+    collection = Collection(songs, descriptors, embedded.sound, embedded.hubness, embedded.ivectors, no_words)
     return RealLibrary("audio", collection, [np.flatnonzero(np.equal(labels, n)) for n in range(len(groups))])
 
 
@@ -193,7 +195,7 @@ def main() -> None:
             print(library.name, results[-1], flush=True)
         print("mean", means(iter(results)))
     else:
-        by_ear(listen(genres(args.paths[0]) if args.task == "clips" else folders(args.paths)))
+        by_ear(analysed_library(genres(args.paths[0]) if args.task == "clips" else folders(args.paths)))
 
 
 def genres(table: Path) -> dict[str, list[Path]]:

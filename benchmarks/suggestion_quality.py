@@ -76,18 +76,18 @@ def playlists(library: RealLibrary, method: Method, folds: int) -> Iterator[Figu
 
 
 def calibration(library: RealLibrary, method: Method, folds: int) -> Iterator[Figures]:
-    """Also withhold two thirds of the playlists, so that most unsorted songs have no home."""
+    """Also withhold two thirds of the playlists, so that most unsorted songs suit none."""
     space, labels = SongSpace(library.collection), labels_of(library)
     for fold in range(folds):
         kept = labels[:, np.random.default_rng(fold).permutation(labels.shape[1])[::3]]
         lists = without(kept, np.arange(len(space)) % FOLDS == fold)
         unsorted = np.flatnonzero(~in_any(lists.values(), len(space)))
         scores, truth = method.fit(space, lists).probabilities(unsorted), kept[unsorted]
-        sure, has_home = scores.max(axis=1) >= SURE, truth.any(axis=1)
+        sure, suits_one = scores.max(axis=1) >= SURE, truth.any(axis=1)
         right = truth[np.arange(len(truth)), scores.argmax(axis=1)]
         yield {
-            "homeless_sure": sure[~has_home].mean(),
-            "homed_sure": sure[has_home].mean(),
+            "withheld_sure": sure[~suits_one].mean(),
+            "kept_sure": sure[suits_one].mean(),
             "sure_right": right[sure].mean() if sure.any() else np.nan,
             "ap": average_precision_score(truth.ravel(), scores.ravel()),
         }
@@ -135,10 +135,10 @@ def intruders(library: RealLibrary, method: Method, folds: int) -> Iterator[Figu
         lists = {n: np.append(rows, planted[n][0]) for n, rows in without(labels, moved).items()}
         found = misfits(space, method.fit(space, lists))
         caught = [misfit for misfit in found if (misfit.row, misfit.playlist_id) in planted]
-        homes = [labels[misfit.row, misfit.better] for misfit in caught if misfit.better is not None]
+        better = [labels[misfit.row, misfit.better] for misfit in caught if misfit.better is not None]
         yield {
             "caught": len(caught) / len(planted),
-            "better_right": np.mean(homes) if homes else np.nan,
+            "better_right": np.mean(better) if better else np.nan,
             "others_flagged": (len(found) - len(caught)) / labels.sum(),
         }
 
@@ -160,17 +160,25 @@ def constants(libraries: list[RealLibrary], folds: int, *, draws: int = 10) -> N
     show("chosen without it", mean([results[draw][place] for place, draw in enumerate(chosen)]))
 
 
-def listen(folder: Path) -> tuple[Collection, np.ndarray, np.ndarray]:
+def analysed_clips(folder: Path) -> tuple[Collection, np.ndarray, np.ndarray]:
     """The clips as untagged songs, with each one's artist and genre."""
     with folder.with_suffix(".csv").open(encoding="utf-8") as table:
         known = {row["file"]: (row["artist"], row["genre"]) for row in csv.DictReader(table)}
     analyses = analyse_folder(folder)
-    heard = list(analyses.values())
-    placed = model.embed(model.fit(heard), heard)
-    descriptors = np.array([[song.descriptors[name] for name in DESCRIPTORS] for song in heard], np.float32)
-    arrays = descriptors, placed.sound, placed.hubness, placed.ivectors, np.zeros((len(heard), 0), np.float32)
+    analysed = list(analyses.values())
+    embedded = model.embed(model.fit(analysed), analysed)
+    descriptors = np.array(
+        [[song.descriptors[name] for name in DESCRIPTORS] for song in analysed], np.float32
+    )
+    arrays = (
+        descriptors,
+        embedded.sound,
+        embedded.hubness,
+        embedded.ivectors,
+        np.zeros((len(analysed), 0), np.float32),
+    )
     artists, genres = np.array([known[path.name] for path in analyses]).T
-    return Collection([Song()] * len(heard), *arrays), artists, genres
+    return Collection([Song()] * len(analysed), *arrays), artists, genres
 
 
 def sound(clips: Collection, artists: np.ndarray, genres: np.ndarray) -> dict[str, Figures]:
@@ -235,7 +243,7 @@ def main() -> None:
     parser.add_argument("--folds", type=int, choices=range(1, FOLDS + 1), default=FOLDS)
     args = parser.parse_args()
     if args.task == "sound":
-        for name, figures in sound(*listen(args.folder)).items():
+        for name, figures in sound(*analysed_clips(args.folder)).items():
             show(name, figures)
         return
     libraries = [with_word_vectors(library) for library in load_all(args.folder)]

@@ -6,7 +6,7 @@ import pytest
 
 from sidecut.errors import SidecutError
 from sidecut.sound import timbre
-from sidecut.sound.analysis import analyse, summary_views
+from sidecut.sound.analysis import analyse, summary_features
 from sidecut.taste.songs import DESCRIPTORS
 from tests.sound.music import hear, song, write
 
@@ -76,8 +76,8 @@ def test_odd_sounds_give_finite_numbers_in_bounded_space(banks, samples):
     analysis = hear(samples, banks)
     assert tuple(analysis.descriptors) == DESCRIPTORS
     assert all(value is None or np.isfinite(value) for value in analysis.descriptors.values())
-    views = summary_views(analysis.summary) | timbre.features(timbre.unpack(analysis.frames))
-    assert all(view.size and np.isfinite(view).all() for view in views.values())
+    features = summary_features(analysis.summary) | timbre.features(timbre.unpack(analysis.frames))
+    assert all(feature.size and np.isfinite(feature).all() for feature in features.values())
     assert len(analysis.summary) + len(analysis.frames) <= 22_500
 
 

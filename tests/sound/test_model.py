@@ -74,6 +74,20 @@ def test_fitting_stops_growing_at_the_sample(library, monkeypatch):
     assert len(model.fit(library)["references"]) == 10
 
 
+def test_whitening_shrinks_what_varies_within_a_song():
+    random = np.random.default_rng(0)
+    parts = random.normal(size=(200, 1, 2)) + random.normal(size=(200, 4, 2)) * [5, 0.5]
+    unsteady, steady = np.linalg.norm(metric.whitening(parts), axis=1)
+    assert steady > 5 * unsteady
+
+
+def test_smoothing_draws_a_cluster_together():
+    centres = np.repeat(np.eye(4, 20), 25, axis=0)
+    rows = unit((centres + np.random.default_rng(0).normal(0, 0.2, centres.shape)).astype(np.float32))
+    smoothed = metric.smoothed(rows, rows, metric.hubness(rows, rows))
+    assert np.vecdot(smoothed, centres).mean() > np.vecdot(rows, centres).mean() + 0.1
+
+
 def test_hubness_spreads_the_nearest_neighbours_over_more_songs():
     random = np.random.default_rng(0)
     # Songs that lean towards a common direction are near everything.

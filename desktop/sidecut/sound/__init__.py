@@ -1,1 +1,1 @@
-"""Audio to numbers: decoding, descriptors, timbre and i-vectors."""
+"""Audio analysis: decoding, feature extraction, i-vectors and the sound embedding."""

@@ -1,4 +1,4 @@
-"""One file to its numbers. This is all that a worker imports, so it needs only NumPy and PyAV."""
+"""Feature extraction for one file. This is all that a worker imports, so it needs only NumPy and PyAV."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ import numpy as np
 
 from sidecut.errors import SidecutError
 from sidecut.sound import dynamics, harmony, rhythm, spectra, texture, timbre
-from sidecut.sound.arrays import PARTS, Floats, side_by_side
+from sidecut.sound.arrays import PARTS, Floats, joined
 from sidecut.sound.decoding import Excerpt, excerpts
 
 #: Raised whenever the banks, the descriptors or the stored bytes change their meaning.
@@ -15,8 +15,8 @@ VERSION = 1
 
 _SHORTEST = 2.9  # seconds: three, less what a codec may trim
 _LOUDEST = 100.0  # times full scale; only a damaged file of floats holds more
-# The columns of a summary.
-_VIEWS = {
+#: The features in `Analysis.summary`, in order, with their columns. Stored models use these names as keys.
+_SUMMARY_WIDTHS = {
     "spectrum": 72,
     "ripples": 112,
     "attacks": 64,
@@ -38,45 +38,53 @@ class Analysis:
     """All that is kept of a song's sound. Any model can be fitted from it without decoding again."""
 
     descriptors: dict[str, float | None]
-    summary: bytes
-    frames: bytes
+    summary: bytes  # float16, (PARTS, columns): see `summary_features`
+    frames: bytes  # MFCCs: see `timbre.pack`
 
 
 def analyse(path: str, banks: Mapping[str, np.ndarray]) -> Analysis:
-    """Listen to the file at `path`, with the filter banks of `banks.make_banks`.
+    """Analyse the file at `path`, with the filter banks of `banks.make_banks`.
 
     Raises `SidecutError` if the file is at fault, and `OSError` if it could not be read.
     """
     return analyse_excerpts(excerpts(path), banks)
 
 
-def analyse_excerpts(heard: Sequence[Excerpt], banks: Mapping[str, np.ndarray]) -> Analysis:
-    if max(each.end - each.start for each in heard) < _SHORTEST:
+def analyse_excerpts(decoded: Sequence[Excerpt], banks: Mapping[str, np.ndarray]) -> Analysis:
+    if max(each.end - each.start for each in decoded) < _SHORTEST:
         # Only a long track has several excerpts, and then its long ones were lost.
-        raise SidecutError("The audio is too short to analyse" if len(heard) == 1 else "The audio is damaged")
-    if not all(-_LOUDEST < each.samples.min() <= each.samples.max() < _LOUDEST for each in heard):
+        raise SidecutError(
+            "The audio is too short to analyse" if len(decoded) == 1 else "The audio is damaged"
+        )
+    if not all(-_LOUDEST < each.samples.min() <= each.samples.max() < _LOUDEST for each in decoded):
         raise SidecutError("The audio is damaged")
-    quick, sharp = spectra.quick(heard), spectra.sharp(heard)
-    if np.count_nonzero(quick.power > 2 * 10 ** (dynamics.SILENCE / 10)) < 4 * PARTS:
+    short, long = spectra.short_window(decoded), spectra.long_window(decoded)
+    if np.count_nonzero(short.power > 2 * 10 ** (dynamics.SILENCE / 10)) < 4 * PARTS:
         raise SidecutError("The audio is silent")
 
-    mel = quick.levels(np.square(quick.magnitudes) @ quick.fitted(banks["mel"]))
-    passages = rhythm.passages(mel, quick.runs)
-    chroma = harmony.chromagram(sharp, banks["chroma"])
-    views = {
-        **texture.features(quick, mel),
-        "waveform": texture.waveform(heard),
-        **harmony.features(sharp, chroma),
+    mel = short.levels(np.square(short.magnitudes) @ short.bin_weights(banks["mel"]))
+    passages = rhythm.passages(mel, short.runs)
+    chroma = harmony.chromagram(long, banks["chroma"])
+    features = {
+        **texture.features(short, mel),
+        "waveform": texture.waveform(decoded),
+        **harmony.features(long, chroma),
         **rhythm.features(passages),
     }
     return Analysis(
-        descriptors={**dynamics.describe(quick), **rhythm.describe(passages), "key": harmony.key(chroma)},
-        summary=side_by_side(*(views[name] for name in _VIEWS)).astype("<f2").tobytes(),
-        frames=timbre.pack(quick, mel),
+        descriptors={**dynamics.describe(short), **rhythm.describe(passages), "key": harmony.key(chroma)},
+        summary=joined(*(features[name] for name in _SUMMARY_WIDTHS)).astype("<f2").tobytes(),
+        frames=timbre.pack(short, mel),
     )
 
 
-def summary_views(summary: bytes) -> dict[str, Floats]:
-    """The views in `Analysis.summary`, (PARTS, n) each."""
+def summary_features(summary: bytes) -> dict[str, Floats]:
+    """The features in `Analysis.summary`, (PARTS, n) each."""
     table = np.frombuffer(summary, "<f2").reshape(PARTS, -1).astype(np.float32)
-    return dict(zip(_VIEWS, np.split(table, np.cumsum(list(_VIEWS.values()))[:-1], axis=1), strict=True))
+    return dict(
+        zip(
+            _SUMMARY_WIDTHS,
+            np.split(table, np.cumsum(list(_SUMMARY_WIDTHS.values()))[:-1], axis=1),
+            strict=True,
+        )
+    )

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 Rows = NDArray[np.intp]
 
-#: Every feature is measured on this many consecutive parts of a song. How the parts differ shows which
-#: differences between songs mean little.
+#: Every feature is measured on this many consecutive parts of a song. The parts give the within-song variance
+#: that `metric.whitening` needs.
 PARTS = 4
 
 
@@ -20,8 +20,11 @@ def unit(rows: Floats) -> Floats:
 
 
 @cache
-def cosines(size: int, count: int) -> Floats:
-    """The first `count` vectors of the orthonormal DCT-II, as the columns of a (size, count) matrix."""
+def dct_basis(size: int, count: int) -> Floats:
+    """The first `count` vectors of the orthonormal DCT-II, as the columns of a (size, count) matrix.
+
+    SciPy has this, but an analysis worker does not load SciPy.
+    """
     basis = np.cos(np.pi / size * np.outer(np.arange(count), np.arange(size) + 0.5))
     return unit(basis.astype(np.float32)).T
 
@@ -43,7 +46,7 @@ def even_bands(size: int, count: int) -> Floats:
 
 
 def logarithm(strengths: Floats, *, floor: float) -> Floats:
-    """The natural logarithm, under which strengths well below `floor` all look alike."""
+    """Log compression: `log(strengths + floor)`, so that values well below `floor` hardly differ."""
     logs: Floats = np.log(strengths + floor)
     return logs
 
@@ -54,6 +57,6 @@ def in_parts(rows: Rows) -> Rows:
     return rows[np.arange(count) * len(rows) // count].reshape(PARTS, -1)
 
 
-def side_by_side(*features: Floats) -> Floats:
+def joined(*features: Floats) -> Floats:
     """Features of any shape (PARTS, ...) as one (PARTS, n) table."""
     return np.concatenate([each.reshape(PARTS, -1) for each in features], axis=1)

@@ -16,7 +16,7 @@ _ROLLOFF_SHARE = 0.99
 def describe(spectra: Spectra) -> dict[str, float]:
     """Loudness in dB of the mean square, and rolloff and brightness (the spectral centroid) in Hz."""
     level = decibels(np.maximum(spectra.power, 10 ** (SILENCE / 10)))
-    times, weights = spectra.times, _seconds_stood_for(spectra)
+    times, weights = spectra.times, _frame_weights(spectra)
     mean = np.average(level, weights=weights)
     level_high, level_low = _quantiles(level, weights, (0.9, 0.1))
 
@@ -42,8 +42,8 @@ def describe(spectra: Spectra) -> dict[str, float]:
     }
 
 
-def _seconds_stood_for(spectra: Spectra) -> Floats:
-    """Each frame's share of the track. An excerpt stands for all the time that is nearest to it."""
+def _frame_weights(spectra: Spectra) -> Floats:
+    """The seconds of the track that each frame represents. An excerpt represents the time nearest to it."""
     times, runs = spectra.times, spectra.runs
     middles = [(times[early.stop - 1] + times[late.start]) / 2 for early, late in pairwise(runs)]
     end = times[-1] + times[0]  # the last excerpt is as far from the end as the first is from the start

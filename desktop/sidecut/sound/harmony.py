@@ -1,15 +1,15 @@
-"""Key, and what the notes of a song are like, from the sharp spectra."""
+"""Tonal features from the long-window spectra: chroma, key, tuning, bass and partials."""
 
 import numpy as np
 
-from sidecut.sound.arrays import Floats, in_parts, log_bands, logarithm, side_by_side, unit
+from sidecut.sound.arrays import Floats, in_parts, joined, log_bands, logarithm, unit
 from sidecut.sound.spectra import Spectra
 
 # How well listeners find each degree of the scale to fit a key (Krumhansl and Kessler).
 _MAJOR = (6.35, 2.23, 3.48, 2.33, 4.38, 4.09, 2.52, 5.19, 2.39, 3.66, 2.29, 2.88)
 _MINOR = (6.33, 2.68, 3.52, 5.38, 2.60, 3.53, 2.54, 4.75, 3.98, 2.69, 3.34, 3.17)
-_FITS = np.array([np.roll(mode, tonic) for mode in (_MAJOR, _MINOR) for tonic in range(12)], np.float32)
-_KEYS = unit(_FITS - _FITS.mean(axis=1, keepdims=True))
+_PROFILES = np.array([np.roll(mode, tonic) for mode in (_MAJOR, _MINOR) for tonic in range(12)], np.float32)
+_KEYS = unit(_PROFILES - _PROFILES.mean(axis=1, keepdims=True))
 # Pitch classes that differ by less than this share of their mean are noise or drums.
 _LEAST_CONTRAST = 0.06
 _BASS = np.arange(1, 21) * 6.5  # Hz
@@ -17,7 +17,7 @@ _BASS = np.arange(1, 21) * 6.5  # Hz
 
 def chromagram(spectra: Spectra, bank: Floats) -> Floats:
     """Each audible frame's shares of the pitch classes from C, (frames, 12), at the song's own tuning."""
-    thirds = spectra.magnitudes[spectra.audible()] @ spectra.fitted(bank)
+    thirds = spectra.magnitudes[spectra.audible()] @ spectra.bin_weights(bank)
     in_tune = (int(thirds.sum(axis=0).reshape(12, 3).sum(axis=0).argmax()) + 1) % 3 - 1
     classes = np.roll(thirds, -in_tune, axis=1)[:, ::3] + 1e-12
     shares: Floats = classes / classes.sum(axis=1, keepdims=True)
@@ -25,7 +25,7 @@ def chromagram(spectra: Spectra, bank: Floats) -> Floats:
 
 
 def key(chroma: Floats) -> float | None:
-    """0 to 11 for C to B major, 12 to 23 for C to B minor, or None if no notes stand out."""
+    """The best-matching key profile: 0 to 11 for C to B major, 12 to 23 for minor, None for flat chroma."""
     profile = chroma.mean(axis=0)
     if profile.std() < _LEAST_CONTRAST * profile.mean():
         return None
@@ -33,7 +33,7 @@ def key(chroma: Floats) -> float | None:
 
 
 def features(spectra: Spectra, chroma: Floats) -> dict[str, Floats]:
-    """Views of the notes, (PARTS, n) each."""
+    """Features of the notes, (PARTS, n) each."""
     rows = in_parts(spectra.audible())
     magnitudes = spectra.magnitudes[rows]
     level = spectra.levels(magnitudes * magnitudes)
@@ -46,11 +46,11 @@ def features(spectra: Spectra, chroma: Floats) -> dict[str, Floats]:
 
 
 def _chords(chroma: Floats) -> Floats:
-    """Which intervals prevail and how fast they change. Fourier magnitudes are the same in every key."""
+    """The Fourier magnitudes of the chroma, which are the same in every key, and how fast they change."""
     intervals = np.fft.rfft(chroma)[..., 1:]
     strength = np.abs(intervals)
     change = np.abs(intervals - np.roll(intervals, 1, axis=1)).mean(axis=1)
-    return logarithm(side_by_side(strength.mean(axis=1), np.abs(intervals.mean(axis=1)), change), floor=0.01)
+    return logarithm(joined(strength.mean(axis=1), np.abs(intervals.mean(axis=1)), change), floor=0.01)
 
 
 def _tuning(magnitudes: Floats, spectra: Spectra) -> Floats:
@@ -60,21 +60,21 @@ def _tuning(magnitudes: Floats, spectra: Spectra) -> Floats:
     offsets = magnitudes @ (bands * np.cos(angle)) + 1j * (magnitudes @ (bands * np.sin(angle)))
     total = (magnitudes @ bands).mean(axis=1) + 1e-12
     mean = offsets.mean(axis=1) / total
-    return side_by_side(mean.real, mean.imag, np.abs(mean), np.abs(offsets).mean(axis=1) / total)
+    return joined(mean.real, mean.imag, np.abs(mean), np.abs(offsets).mean(axis=1) / total)
 
 
 def _bass(level: Floats, bin_width: float) -> Floats:
     """The spectrum below 130 Hz, where the drums, the room and the mastering show."""
     lowest = level[..., :32] @ np.maximum(0, 1 - np.abs(np.arange(32)[:, None] - _BASS / bin_width))
     mean, spread = lowest.mean(axis=1), lowest.std(axis=1)
-    return side_by_side(mean, spread[:, ::2])
+    return joined(mean, spread[:, ::2])
 
 
 def _partials(level: Floats, bin_width: float) -> Floats:
-    """How clean and how lasting the partials of each register are."""
+    """Spectral flux, slope and contrast in ten bands: how steady and how distinct the partials are."""
     bands = log_bands(level.shape[2], bin_width, 60, 3000, 10)
     change = np.abs(level - np.roll(level, 1, axis=1)).mean(axis=1)
     slope = np.abs(np.gradient(level, axis=2)).mean(axis=1)
     lasting = np.abs(np.gradient(level.mean(axis=1), axis=1))
     spread = np.sqrt(np.maximum((level * level) @ bands - (level @ bands) ** 2, 0)).mean(axis=1)
-    return logarithm(side_by_side(change @ bands, slope @ bands, lasting @ bands, spread), floor=0.1)
+    return logarithm(joined(change @ bands, slope @ bands, lasting @ bands, spread), floor=0.1)

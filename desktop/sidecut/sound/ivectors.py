@@ -1,7 +1,8 @@
 """I-vectors (Dehak et al. 2011; Vall et al. 2016, section 2.1): a song as a few factors of its timbre.
 
-A Gaussian mixture describes the frames of the whole library. A song shifts the mixture's means by
-`loadings @ w`, and its i-vector is the posterior mean of `w`. Training is in `training`.
+A Gaussian mixture describes the MFCC frames of the whole library. A song shifts the mixture's means by
+`loadings @ w`, where `loadings` is the total-variability matrix. Its i-vector is the posterior mean of `w`.
+Training is in `training`.
 """
 
 from dataclasses import dataclass
@@ -55,6 +56,6 @@ def extract(loadings: Floats, counts: Floats, sums: Floats) -> Floats:
 def shift_metric(loadings: Floats) -> Floats:
     """The (rank, rank) matrix after which i-vectors are as far apart as the mixtures they stand for.
 
-    A raw i-vector gives its weakest factor as much say as its strongest, which ranks songs poorly.
+    A raw i-vector gives its weakest factor as much weight as its strongest, which ranks songs poorly.
     """
     return np.asarray(np.linalg.qr(loadings.reshape(-1, loadings.shape[2]), mode="r")).T

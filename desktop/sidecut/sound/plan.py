@@ -1,4 +1,4 @@
-"""Which seconds of a track are listened to. Decoding is most of the cost, so they are few."""
+"""Which seconds of a track are decoded. Decoding is most of the cost, so they are few."""
 
 from dataclasses import dataclass
 
@@ -9,9 +9,10 @@ LONG = 4.0
 #: A track of up to this many seconds is read whole, since its excerpts would all but touch.
 WHOLE = 50.0
 
-# Chosen on the Debian game soundtracks. Loudness and rolloff need many places rather than long ones.
-_GLIMPSES = (0.25,) * 5
-_BODY = (0.4, 0.4, 0.4, LONG, 0.4, 0.4, 0.4) * 4
+# Seconds in each excerpt, chosen on the Debian game soundtracks. Loudness and rolloff need many places
+# rather than long ones.
+_EDGE_LENGTHS = (0.25,) * 5
+_BODY_LENGTHS = (0.4, 0.4, 0.4, LONG, 0.4, 0.4, 0.4) * 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,9 +29,9 @@ def spans(duration: float) -> list[Span]:
     if duration <= WHOLE:
         return [Span(0.0, WHOLE)]
     return [
-        *_spread(_GLIMPSES, 0.0, EDGE),
-        *_spread(_BODY, EDGE, duration - EDGE),
-        *_spread(_GLIMPSES, duration - EDGE, duration),
+        *_spread(_EDGE_LENGTHS, 0.0, EDGE),
+        *_spread(_BODY_LENGTHS, EDGE, duration - EDGE),
+        *_spread(_EDGE_LENGTHS, duration - EDGE, duration),
     ]
 
 

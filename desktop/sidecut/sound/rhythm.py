@@ -1,22 +1,22 @@
-"""Tempo, and how the sound moves over seconds, from the long excerpts."""
+"""Tempo by autocorrelation of onset strength, and rhythm features, from the long excerpts."""
 
 import numpy as np
 
 from sidecut.sound import plan
-from sidecut.sound.arrays import PARTS, Floats, cosines, even_bands, log_bands, logarithm, side_by_side
+from sidecut.sound.arrays import PARTS, Floats, dct_basis, even_bands, joined, log_bands, logarithm
 from sidecut.sound.spectra import FRAME_RATE, loudness_scale
 
 _FRAMES = int(plan.LONG * FRAME_RATE) - 4
 _PADDED = 512  # over twice `_FRAMES`, so that the autocorrelation does not wrap round
-_FINER = 8  # autocorrelation values for each frame of lag
+_UPSAMPLING = 8  # autocorrelation values for each frame of lag
 _REGISTERS = 4
 _TEMPOS = np.geomspace(50, 220, 600)
 # People tap near 120 beats a minute, within about an octave.
-_PREFERENCE = np.exp(-0.5 * np.log2(_TEMPOS / 120) ** 2)
+_TEMPO_PRIOR = np.exp(-0.5 * np.log2(_TEMPOS / 120) ** 2)
 # A true beat also repeats after two, three and four beats. Half a beat tells it from a dotted one.
 _BEATS = np.array([0.5, 1, 2, 3, 4])
 _BEAT_WEIGHTS = np.array([0.5, 1, 1, 0.5, 1]) / 4
-_LAGS = np.rint(np.outer(60 / _TEMPOS, _BEATS) * FRAME_RATE * _FINER).astype(int)
+_LAGS = np.rint(np.outer(60 / _TEMPOS, _BEATS) * FRAME_RATE * _UPSAMPLING).astype(int)
 _WEAKEST_PULSE = 0.12  # noise stays below this
 _STEADY = 0.15  # dB: onsets weaker than this are the ripple of a held sound
 
@@ -30,10 +30,10 @@ def passages(mel: Floats, runs: list[slice]) -> Floats:
 
 def describe(stretches: Floats) -> dict[str, float | None]:
     """Tempo and its standard deviation between passages, in beats a minute, and the beat's strength."""
-    repeats = _repeats(_onsets(stretches).mean(axis=1))
-    salience = repeats[:, _LAGS] @ _BEAT_WEIGHTS
+    correlation = _autocorrelation(_onsets(stretches).mean(axis=1))
+    salience = correlation[:, _LAGS] @ _BEAT_WEIGHTS
     # A passage votes by the square of its evidence, so a clear beat outweighs a vague introduction.
-    best = int(np.argmax((np.maximum(salience, 0) ** 2).mean(axis=0) ** 0.5 * _PREFERENCE))
+    best = int(np.argmax((np.maximum(salience, 0) ** 2).mean(axis=0) ** 0.5 * _TEMPO_PRIOR))
     # Under a quarter apart, so that a passage cannot choose another metrical level.
     near = np.flatnonzero(np.abs(np.log(_TEMPOS / _TEMPOS[best])) < 0.17)
     local = near[salience[:, near].argmax(axis=1)]
@@ -46,60 +46,61 @@ def describe(stretches: Floats) -> dict[str, float | None]:
 
 
 def features(stretches: Floats) -> dict[str, Floats]:
-    """Views of the rhythm, (PARTS, n) each."""
+    """Features of the rhythm, (PARTS, n) each."""
     chosen = stretches[np.linspace(0, len(stretches) - 1, PARTS).round().astype(int)]
     bands = chosen.shape[2]
-    shapes = _centred((chosen @ cosines(bands, 48)).mT)
+    shapes = _centred((chosen @ dct_basis(bands, 48)).mT)
     by_detail = log_bands(49, 1, 1, 32, 6)[1:].T
     loudness = _centred((loudness_scale(chosen) @ even_bands(bands, 8)).mT)
     return {
-        "fluctuation": logarithm(side_by_side(by_detail @ _swells(shapes, speeds=10)), floor=0.01),
-        "pumping": logarithm(side_by_side(_swells(loudness, speeds=8)), floor=1e-6),
+        # The modulation spectra of the cepstra, and of each band's loudness.
+        "fluctuation": logarithm(joined(by_detail @ _modulation_spectrum(shapes, rates=10)), floor=0.01),
+        "pumping": logarithm(joined(_modulation_spectrum(loudness, rates=8)), floor=1e-6),
         "repetition": _repetition(by_detail @ _power(shapes), frames=chosen.shape[1]),
         "beat": _beat(_onsets(chosen)),
     }
 
 
-def _swells(curves: Floats, *, speeds: int) -> Floats:
-    """How strongly each curve, along the last axis, swells at speeds from 0.4 to 18 Hz."""
+def _modulation_spectrum(curves: Floats, *, rates: int) -> Floats:
+    """The power of each curve, along the last axis, in `rates` bands from 0.4 to 18 Hz."""
     taper = np.sqrt(np.hanning(curves.shape[-1]).astype(np.float32))
-    return _power(curves * taper) @ log_bands(_PADDED // 2 + 1, FRAME_RATE / _PADDED, 0.4, 18, speeds)
+    return _power(curves * taper) @ log_bands(_PADDED // 2 + 1, FRAME_RATE / _PADDED, 0.4, 18, rates)
 
 
 def _repetition(power: Floats, *, frames: int) -> Floats:
-    """How soon broad and fine shapes of the spectrum fade, and how exactly they return, as in a loop."""
+    """The autocorrelation of the cepstra: how soon it decays, and how far it recovers, as in a loop."""
     sums = np.fft.irfft(power)[..., :120]
     overlap = np.maximum(1 - np.arange(120, dtype=np.float32) / frames, 0.25)
-    likeness: Floats = (sums / (sums[..., :1] + 1e-5) / overlap).astype(np.float32)
-    regained = likeness - np.minimum.accumulate(likeness, axis=2)
-    fading = likeness[..., [1, 2, 4, 8, 16]]
-    return side_by_side(fading, regained.max(axis=2), regained[..., :40].max(axis=2), regained.mean(axis=2))
+    similarity: Floats = (sums / (sums[..., :1] + 1e-5) / overlap).astype(np.float32)
+    regained = similarity - np.minimum.accumulate(similarity, axis=2)
+    fading = similarity[..., [1, 2, 4, 8, 16]]
+    return joined(fading, regained.max(axis=2), regained[..., :40].max(axis=2), regained.mean(axis=2))
 
 
 def _beat(onsets: Floats) -> Floats:
     """How regular and how sudden the onsets of each register are, whatever the tempo."""
-    repeats = _repeats(onsets)[..., : 130 * _FINER : _FINER]
-    peaks = np.maximum.reduceat(repeats, [8, 30, 70], axis=2)
+    correlation = _autocorrelation(onsets)[..., : 130 * _UPSAMPLING : _UPSAMPLING]
+    peaks = np.maximum.reduceat(correlation, [8, 30, 70], axis=2)
     skew = (onsets * onsets * onsets).mean(axis=2) / (onsets.std(axis=2) + _STEADY) ** 3
-    return side_by_side(peaks, repeats[..., 8:].std(axis=2), repeats[..., 2:6], skew)
+    return joined(peaks, correlation[..., 8:].std(axis=2), correlation[..., 2:6], skew)
 
 
 def _onsets(stretches: Floats) -> Floats:
-    """The rise in level from low to high registers, in dB about its mean: (passages, registers, frames)."""
+    """Onset strength (rectified spectral flux) in dB about its mean: (passages, registers, frames)."""
     rise = np.maximum(stretches[:, 2:] - stretches[:, :-2], 0)
     return _centred((rise @ even_bands(rise.shape[2], _REGISTERS)).mT)
 
 
-def _repeats(onsets: Floats) -> Floats:
+def _autocorrelation(onsets: Floats) -> Floats:
     """The autocorrelation along the last axis, interpolated. It is near 1 at the period of a steady beat."""
     frames = onsets.shape[-1]
     power = _power(onsets)
     power[..., : _PADDED // 100] = 0  # a swell that takes seconds is no beat
-    sums = np.fft.irfft(power, _PADDED * _FINER, norm="forward")[..., : _PADDED * _FINER // 2]
-    # Long lags rest on few products, so they are only partly made up for.
-    overlap = np.maximum(1 - np.arange(sums.shape[-1], dtype=np.float32) / (frames * _FINER), 0.4)
-    repeats: Floats = sums / (sums[..., :1] + frames * _STEADY**2) / overlap
-    return repeats
+    sums = np.fft.irfft(power, _PADDED * _UPSAMPLING, norm="forward")[..., : _PADDED * _UPSAMPLING // 2]
+    # Long lags rest on few products, so they are only partly compensated.
+    overlap = np.maximum(1 - np.arange(sums.shape[-1], dtype=np.float32) / (frames * _UPSAMPLING), 0.4)
+    correlation: Floats = sums / (sums[..., :1] + frames * _STEADY**2) / overlap
+    return correlation
 
 
 def _power(curves: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""Excerpts to spectra that mean the same at any sample rate.
+"""Short-time Fourier transforms of excerpts, which mean the same at any sample rate.
 
 Windows have a length in seconds, not in samples, so nothing is resampled.
 """
@@ -37,7 +37,7 @@ class Spectra:
     def frequencies(self) -> Floats:
         return np.arange(self.magnitudes.shape[1], dtype=np.float32) * self.bin_width
 
-    def fitted(self, bank: Floats) -> Floats:
+    def bin_weights(self, bank: Floats) -> Floats:
         """`bank`, which has a row every `BANK_STEP` Hz, as a matrix that averages these spectra's bins."""
         rows = bank[np.rint(self.frequencies / BANK_STEP).astype(int)]
         weights: Floats = rows / rows.sum(axis=0)
@@ -55,20 +55,20 @@ class Spectra:
         return decibels(power / max(float(self.power.mean()), 1e-20) + 3e-9)
 
 
-def quick(excerpts: Sequence[Excerpt]) -> Spectra:
-    """Spectra that follow single notes and drum hits."""
+def short_window(excerpts: Sequence[Excerpt]) -> Spectra:
+    """Spectra of 46 ms up to `TOP`, which follow single notes and drum hits."""
     return _transform(excerpts, window=WINDOW, hop=1 / FRAME_RATE, top=TOP)
 
 
-def sharp(excerpts: Sequence[Excerpt]) -> Spectra:
-    """Spectra that tell semitones apart down to 100 Hz, which takes windows four times as long."""
+def long_window(excerpts: Sequence[Excerpt]) -> Spectra:
+    """Spectra of 186 ms up to 4 kHz, which tell semitones apart down to 100 Hz."""
     return _transform(excerpts, window=4 * WINDOW, hop=4 * WINDOW, top=4_000.0)
 
 
 def _transform(excerpts: Sequence[Excerpt], *, window: float, hop: float, top: float) -> Spectra:
     """The short-time spectra up to `top` Hz, zero above half the sample rate. Lengths are in seconds."""
     rate = excerpts[0].rate
-    taper = _taper(rate * window)
+    taper = _hann(rate * window)
     size, step = len(taper), round(rate * hop)
     bins = int(top * size / rate) + 1
     counts = [max(0, (len(each.samples) - size) // step + 1) for each in excerpts]
@@ -102,7 +102,7 @@ def loudness_scale(level: Floats) -> Floats:
 
 
 @cache
-def _taper(samples: float) -> Floats:
+def _hann(samples: float) -> Floats:
     """A Hann window of about that many samples, at a size that the FFT is fast for."""
     sizes = (2**a * 3**b * 5**c for a in range(1, 16) for b in range(4) for c in range(4))
     hann = np.hanning(min(sizes, key=lambda size: abs(size - samples)) + 1)[:-1]

@@ -1,4 +1,4 @@
-"""A very small band, which plays the demo's songs."""
+"""A small synthesiser for the demo's songs."""
 
 from collections.abc import Iterator
 
@@ -14,19 +14,19 @@ _MINOR = np.array([0, 2, 3, 5, 7, 8, 10])
 
 
 class Band:
-    """One song being recorded. Times are in beats, and pitches are MIDI numbers."""
+    """One song being synthesised. Times are in beats, and pitches are MIDI numbers."""
 
     def __init__(self, random: np.random.Generator, *, tempo: float, seconds: float) -> None:
         self.random = random
         self._beat = 60 / tempo
-        self._tape = np.zeros(round(seconds * RATE))
+        self._samples = np.zeros(round(seconds * RATE))
         self._tonic = int(random.integers(45, 57))
         self._scale = _MINOR if random.random() < 0.5 else _MAJOR
 
     def bars(self) -> Iterator[tuple[int, NDArray[np.int64]]]:
         """The first beat of each bar, with its triad."""
         degrees = [0, *self.random.choice([3, 4, 5], 2, replace=False), 0]
-        for bar in range(int(len(self._tape) / RATE / self._beat / 4) + 1):
+        for bar in range(int(len(self._samples) / RATE / self._beat / 4) + 1):
             octaves, steps = np.divmod(degrees[bar % 4] + np.array([0, 2, 4]), 7)
             yield 4 * bar, self._tonic + 12 * octaves + self._scale[steps]
 
@@ -38,7 +38,7 @@ class Band:
         return self.time(beats) * 440 * float(2 ** ((pitch - 69) / 12))
 
     def add(self, beat: float, wave: Wave, *, level: float, decay: float = 0) -> None:
-        stretch = self._tape[round(beat * self._beat * RATE) :][: len(wave)]
+        stretch = self._samples[round(beat * self._beat * RATE) :][: len(wave)]
         seconds = np.arange(len(wave)) / RATE
         without_clicks = np.minimum(1, np.minimum(seconds, seconds[::-1]) / 0.004)
         stretch += (level * wave * without_clicks * np.exp(-decay * seconds))[: len(stretch)]
@@ -51,8 +51,8 @@ class Band:
         self.add(beat, np.diff(self.random.normal(size=len(self.time(0.5)))), level=level, decay=decay)
 
     def mixed(self) -> Wave:
-        fade = np.minimum(1, np.arange(len(self._tape))[::-1] / RATE)
-        return np.asarray(0.9 * np.tanh(self._tape) * fade)
+        fade = np.minimum(1, np.arange(len(self._samples))[::-1] / RATE)
+        return np.asarray(0.9 * np.tanh(self._samples) * fade)
 
 
 def ambient(band: Band) -> None:

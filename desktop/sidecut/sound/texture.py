@@ -1,4 +1,4 @@
-"""The grain of the sound within a tenth of a second: struck or bowed, dry or ringing."""
+"""Features of the mel spectrogram and the waveform over about a tenth of a second."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -8,12 +8,12 @@ import numpy as np
 from sidecut.sound.arrays import (
     Floats,
     Rows,
-    cosines,
+    dct_basis,
     even_bands,
     in_parts,
+    joined,
     log_bands,
     logarithm,
-    side_by_side,
 )
 from sidecut.sound.decoding import Excerpt
 from sidecut.sound.spectra import MEL_BANDS, WINDOW, Spectra
@@ -23,10 +23,10 @@ _RIPPLES = ((3, 10), (6, 8), (12, 6), (24, 4))
 
 
 def features(spectra: Spectra, mel: Floats) -> dict[str, Floats]:
-    """Views of the texture, (PARTS, n) each, from `mel`: (frames, bands) in dB."""
+    """Features of the texture, (PARTS, n) each, from `mel`: (frames, bands) in dB."""
     rows = _inner(spectra)
     return {
-        "spectrum": mel[rows].mean(axis=1) @ cosines(MEL_BANDS, 72),
+        "spectrum": mel[rows].mean(axis=1) @ dct_basis(MEL_BANDS, 72),
         "ripples": _ripples(mel, rows),
         "attacks": _attacks(mel, rows),
         "glides": _glides(mel, rows),
@@ -47,14 +47,14 @@ def waveform(excerpts: Sequence[Excerpt]) -> Floats:
     shape = np.stack(
         [np.log(power) / 4, np.log1p(peak[rows] / power), cube[rows] / size / power**1.5], axis=2
     )
-    return side_by_side(shape.mean(axis=1), shape.std(axis=1))
+    return joined(shape.mean(axis=1), shape.std(axis=1))
 
 
 def _inner(spectra: Spectra) -> Rows:
     """The audible frames that have two neighbours on each side in their excerpt, in parts."""
     inner = np.concatenate([np.arange(run.start + 2, run.stop - 2) for run in spectra.runs])
-    heard = np.intersect1d(inner, spectra.audible(), assume_unique=True)
-    return in_parts(heard if len(heard) else inner)
+    audible = np.intersect1d(inner, spectra.audible(), assume_unique=True)
+    return in_parts(audible if len(audible) else inner)
 
 
 def _ripples(mel: Floats, rows: Rows) -> Floats:
@@ -62,7 +62,7 @@ def _ripples(mel: Floats, rows: Rows) -> Floats:
     response = (mel @ _gabor_filters()).view(np.complex64)
     now, before, after = response[rows], response[rows - 1], response[rows + 1]
     patterns = (now, after - before, after + before - 2 * now, response[rows + 2] - response[rows - 2])
-    return logarithm(side_by_side(*(np.abs(each).mean(axis=1) for each in patterns)), floor=0.05)
+    return logarithm(joined(*(np.abs(each).mean(axis=1) for each in patterns)), floor=0.05)
 
 
 @cache
@@ -79,17 +79,17 @@ def _gabor_filters() -> Floats:
 
 
 def _glides(mel: Floats, rows: Rows) -> Floats:
-    """How far change is partials sliding up or down, as in a voice or a vibrato, in five registers."""
+    """Frequency modulation in five registers: how far change is partials sliding, as in a vibrato."""
     registers = log_bands(MEL_BANDS, 1, 20, 80, 5)
     change, slope = mel[rows + 1] - mel[rows - 1], np.gradient(mel[rows], axis=2)
     shared, sloping = (change * slope) @ registers, (slope * slope) @ registers + 1
     sliding = shared / np.sqrt(((change * change) @ registers + 1) * sloping)
     strengths = (np.abs(sliding).mean(axis=1), np.abs(shared / sloping).mean(axis=1), sliding.std(axis=1))
-    return side_by_side(logarithm(side_by_side(*strengths), floor=0.01), sliding.mean(axis=1))
+    return joined(logarithm(joined(*strengths), floor=0.01), sliding.mean(axis=1))
 
 
 def _attacks(mel: Floats, rows: Rows) -> Floats:
-    """For each band, how much its level moves, how lopsidedly, and how far it joins in the onsets."""
+    """In 16 bands: the spread, mean size and skew of the changes in level, and the level at onsets."""
     bands = mel @ even_bands(MEL_BANDS, 16)
     change = bands[rows + 1] - bands[rows - 1]
     spread = change.std(axis=1, keepdims=True) + 0.1
@@ -97,6 +97,4 @@ def _attacks(mel: Floats, rows: Rows) -> Floats:
     onset = np.maximum(change, 0).mean(axis=2, keepdims=True) ** 3 + 1e-6
     struck = (onset * (bands[rows + 1] - bands[rows].mean(axis=1, keepdims=True))).sum(axis=1)
     signed_square = (scaled * np.abs(scaled)).mean(axis=1)
-    return side_by_side(
-        np.log(spread), np.abs(scaled).mean(axis=1), signed_square, struck / onset.sum(axis=1)
-    )
+    return joined(np.log(spread), np.abs(scaled).mean(axis=1), signed_square, struck / onset.sum(axis=1))

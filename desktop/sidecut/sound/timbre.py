@@ -1,10 +1,10 @@
-"""MFCC frames: how they are kept, and the Gaussian views of a song that are drawn from them."""
+"""MFCC frames: how they are stored, and the covariance features that are computed from them."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from sidecut.sound.arrays import Floats, cosines, in_parts
+from sidecut.sound.arrays import Floats, dct_basis, in_parts
 from sidecut.sound.spectra import MEL_BANDS, Spectra, loudness_scale
 
 COEFFICIENTS = 30
@@ -28,7 +28,7 @@ def pack(spectra: Spectra, mel: Floats) -> bytes:
         # Thinned in groups, so that most frames keep their neighbour.
         groups = np.linspace(0, len(rows) - 16, _MOST_FRAMES // 16).astype(int)
         rows = rows[(groups[:, None] + np.arange(16)).ravel()]
-    cepstra = (mel[rows] - _USUAL_LEVEL) @ cosines(MEL_BANDS, COEFFICIENTS)
+    cepstra = (mel[rows] - _USUAL_LEVEL) @ dct_basis(MEL_BANDS, COEFFICIENTS)
     follows = np.abs(np.diff(spectra.times[rows], prepend=-1.0)) < 0.05
     return np.column_stack([np.clip(np.rint(cepstra / _STEPS), -127, 127), follows]).astype(np.int8).tobytes()
 
@@ -49,11 +49,11 @@ def observations(frames: Frames) -> Floats:
 
 
 def features(frames: Frames) -> dict[str, Floats]:
-    """Views of the timbre, (PARTS, n) each: which shapes of the spectrum vary together."""
+    """Features of the timbre, (PARTS, n) each: the log-covariances of MFCCs, deltas and band loudness."""
     rows = in_parts(np.arange(len(frames.cepstra)))
     cepstra = frames.cepstra[rows]
-    bands = cepstra @ cosines(COEFFICIENTS, COEFFICIENTS).T * (COEFFICIENTS / MEL_BANDS) ** 0.5
-    return {
+    bands = cepstra @ dct_basis(COEFFICIENTS, COEFFICIENTS).T * (COEFFICIENTS / MEL_BANDS) ** 0.5
+    return {  # stored models use these names as keys
         "colours": _log_covariance(cepstra, floor=1.0),
         "changes": _log_covariance(frames.deltas[rows][..., :20], floor=1.0),
         "voices": _log_covariance(loudness_scale(bands), floor=3e-3),

@@ -12,7 +12,11 @@ _LOADING_ROUNDS = 3
 
 
 def fit_mixture(frames: Floats, *, components: int) -> Mixture:
-    """A mixture for `frames`, (frames, dimensions). Variances are floored, so no component collapses."""
+    """A mixture for `frames`, (frames, dimensions). Variances are floored, so no component collapses.
+
+    scikit-learn's `GaussianMixture` ranks songs no better, takes half as much memory again, and is slow to
+    import. It would replace only this loop, since embedding needs `Mixture.posteriors` anyway.
+    """
     spread = frames.var(axis=0) + 1e-3
     means = frames[np.random.default_rng(0).choice(len(frames), components, replace=False)]
     mixture = Mixture(
@@ -33,7 +37,7 @@ def fit_loadings(counts: Floats, sums: Floats, *, rank: int) -> Floats:
     zeroth, first = torch.from_numpy(counts), torch.from_numpy(sums)
     loadings = _principal_shifts(zeroth, first, rank)
     for _ in range(_LOADING_ROUNDS):
-        loadings = _improved(loadings, zeroth, first)
+        loadings = _em_step(loadings, zeroth, first)
     return loadings.contiguous().numpy()
 
 
@@ -47,7 +51,7 @@ def _principal_shifts(counts: torch.Tensor, sums: torch.Tensor, rank: int) -> to
     return start.reshape(*sums.shape[1:], rank)
 
 
-def _improved(loadings: torch.Tensor, counts: torch.Tensor, sums: torch.Tensor) -> torch.Tensor:
+def _em_step(loadings: torch.Tensor, counts: torch.Tensor, sums: torch.Tensor) -> torch.Tensor:
     """One round of EM, then a minimum-divergence step that gives the factors unit covariance again."""
     components, dimensions, rank = loadings.shape
     identity = torch.eye(rank)
