@@ -10,15 +10,15 @@ from sidecut.taste.space import SongSpace
 GENRES = ("jazz", "metal", "techno", "folk", "opera", "reggae", "blues", "disco")
 
 
-def scenes(count=4, size=30, *, tags=True, sound=True, dimensions=24):
-    """Each scene has its own genre, artists, decade and sound, and is louder and faster than the last."""
+def scenes(count=4, size=30, *, tags=True, sound=True, vectors=False):
+    """Each scene has its own genre, artists, decade and sound, and is louder and faster than the last.
+
+    Every three songs share an artist and an album. `vectors` adds i-vectors and word vectors.
+    """
     random = np.random.default_rng(0)
     scene = np.repeat(np.arange(count), size)
     songs = [_song(row, row // size, random) if tags else Song(duration=200) for row in range(len(scene))]
-    vectors = random.normal(size=(count, dimensions))[scene] + 0.6 * random.normal(
-        size=(len(scene), dimensions)
-    )
-    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    points = _points(scene, random)
     descriptors = random.normal(size=(len(scene), len(DESCRIPTORS)))
     descriptors[:, :5] += (5 * (scene % 6) - 35)[:, None]
     descriptors[:, DESCRIPTORS.index("brightness")] += 1000 + 300 * (scene % 6)
@@ -30,12 +30,19 @@ def scenes(count=4, size=30, *, tags=True, sound=True, dimensions=24):
         Collection(
             songs,
             descriptors=(descriptors if sound else descriptors * np.nan).astype(np.float32),
-            sound=vectors.astype(np.float32) if sound else nothing,
+            sound=points if sound else nothing,
             hubness=np.zeros(len(scene), np.float32),
-            ivectors=nothing,
-            word_vectors=nothing,
+            ivectors=_points(scene, random) if vectors and sound else nothing,
+            word_vectors=_points(scene, random) if vectors and tags else nothing,
         )
     )
+
+
+def _points(scene, random):
+    """Unit vectors, each the sum of its scene's, its artist's and its own."""
+    of_scene, of_artist, own = random.normal(size=(3, len(scene), 24))
+    points = of_scene[scene] + 0.45 * (of_artist[np.arange(len(scene)) // 3] + own)
+    return (points / np.linalg.norm(points, axis=1, keepdims=True)).astype(np.float32)
 
 
 def _song(row, scene, random):
@@ -55,6 +62,12 @@ def _word(number):
     return "".join(chr(ord("a") + code // 26**place % 26) for place in range(6))
 
 
+def playlists_of(*numbers, size=30):
+    """By the scene's number, about 60% of its songs."""
+    chosen = np.random.default_rng(1).random(len(GENRES) * size) < 0.6
+    return {n: np.intersect1d(np.flatnonzero(chosen), rows_of(n, size=size)) for n in numbers}
+
+
 def rows_of(*numbers, size=30):
     return np.concatenate([np.arange(number * size, (number + 1) * size) for number in numbers])
 
@@ -68,6 +81,16 @@ def with_songs(space, change):
     return changed(
         space, songs=[replace(song, **change(row)) for row, song in enumerate(space.collection.songs)]
     )
+
+
+def unanalysed(space, rows):
+    descriptors, sound = space.collection.descriptors.copy(), space.collection.sound.copy()
+    descriptors[rows], sound[rows] = np.nan, 0
+    return changed(space, descriptors=descriptors, sound=sound)
+
+
+def only_tags(songs):
+    return changed(scenes(1, len(songs), tags=False, sound=False), songs=songs)
 
 
 def everything(space):

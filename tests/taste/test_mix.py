@@ -29,7 +29,9 @@ def test_a_mix_has_no_copies_and_nothing_forbidden():
 
 def test_one_artist_does_not_flood_a_mix():
     space = with_songs(SPACE, lambda row: {"artists": ("Prolific",), "album": "Box"} if row < 15 else {})
-    assert (mix(space, np.array([0]), disliked=NONE, allowed=ALL, length=12) < 15).sum() <= 5
+    rows = mix(space, np.array([0]), disliked=NONE, allowed=ALL, length=12)
+    assert len(rows) == 12
+    assert (rows < 15).sum() <= 5
 
 
 def arc():

@@ -34,7 +34,7 @@ def test_double_time_is_smoother_than_a_smaller_change_of_tempo():
 
 
 def test_keys_follow_the_circle_of_fifths():
-    assert set(np.diff(arranged(key=np.arange(12))) % 12) <= {5, 7}
+    assert set(np.diff(arranged(key=np.arange(12))) % 12) in ({5}, {7})
 
 
 def test_artists_are_kept_apart():

@@ -6,25 +6,50 @@ from scipy import sparse
 
 from sidecut.taste import matrices, similar, text_features
 from sidecut.taste.songs import Song
-from sidecut.taste.space import SongSpace
-from tests.taste.made_up import made_up, only_tags, unanalysed, untagged
+from sidecut.taste.space import VIEWS, View
+from sidecut.taste.suggest.kernel import kernel_of
+from tests.taste.scenes import changed, only_tags, scenes, unanalysed
 
 ROADS = Song("Roads", ("Portishead",), "Dummy", duration=305.0)
 
 
-@pytest.mark.parametrize("strip", [lambda collection: collection, untagged, unanalysed])
-def test_songs_of_one_scene_are_alike_by_whatever_is_known(strip):
-    library = made_up()
-    similarity = similar.similarity(SongSpace(strip(library.collection)), np.arange(320))
-    together = library.scenes[:, None] == library.scenes
+def test_a_new_view_takes_one_entry_and_a_weight(monkeypatch):
+    parity = np.eye(2, dtype=np.float32)[np.arange(4) % 2]
+    monkeypatch.setitem(VIEWS, "parity", View(lambda _space: parity))
+    monkeypatch.setitem(similar.WEIGHTS, "parity", 1.0)
+    assert similar.similarity(only_tags([Song()] * 4), np.array([0]))[0] == pytest.approx([1, 0, 1, 0])
+
+
+@pytest.mark.parametrize("name", VIEWS)
+def test_every_view_has_a_finite_row_for_each_song_within_its_width(name):
+    for space in (scenes(vectors=True), only_tags([Song()] * 3)):
+        view = matrices.dense(space.view(name))
+        assert len(view) == len(space)
+        assert view.shape[1] <= (VIEWS[name].width or np.inf)
+        assert np.isfinite(view).all()
+
+
+def test_views_are_built_once_and_temporary_ones_are_then_freed():
+    space = scenes()
+    kept, temporary = space.view("topics"), space.view("artist profile")
+    assert kernel_of(space) is kernel_of(space)
+    assert space.view("topics") is kept
+    assert space.view("artist profile") is not temporary
+
+
+@pytest.mark.parametrize("known", [{}, {"tags": False}, {"sound": False}], ids=["both", "sound", "tags"])
+def test_songs_of_one_scene_are_alike_by_whatever_is_known(known):
+    rows = np.arange(120)
+    similarity = similar.similarity(scenes(**known), rows)
+    together = rows[:, None] // 30 == rows // 30
     assert np.allclose(similarity, similarity.T, atol=1e-5)
     assert np.allclose(similarity.diagonal(), 1, atol=1e-5)
     assert similarity[together].mean() > similarity[~together].mean() + 0.1
 
 
 def test_sound_similarity_marks_down_hubs_and_ignores_the_unanalysed():
-    collection = unanalysed(made_up(8).collection, [2])
-    space = SongSpace(replace(collection, hubness=np.array([0.2, 0.4, *[0.1] * 6], np.float32)))
+    space = changed(unanalysed(scenes(1, 8), [2]), hubness=np.array([0.2, 0.4, *[0.1] * 6], np.float32))
+    collection = space.collection
     found = similar.sound_similarity(space, np.array([0]))[0, 1:3]
     assert found == pytest.approx([collection.sound[0] @ collection.sound[1] - 0.3, 0])
 
@@ -40,13 +65,13 @@ def test_sound_similarity_marks_down_hubs_and_ignores_the_unanalysed():
     ],
 )
 def test_copies(other, is_copy):
-    first, second = SongSpace(only_tags([ROADS, other])).duplicate_groups
+    first, second = only_tags([ROADS, other]).duplicate_groups
     assert (first == second) == is_copy
 
 
 def test_the_same_audio_is_a_copy_but_the_same_lack_of_tags_is_not():
-    copies = SongSpace(
-        only_tags([Song(recording=7), replace(ROADS, recording=7), ROADS, Song(), Song()])
+    copies = only_tags(
+        [Song(recording=7), replace(ROADS, recording=7), ROADS, Song(), Song()]
     ).duplicate_groups
     assert copies[0] == copies[1] == copies[2]
     assert len(set(copies)) == 3
@@ -54,14 +79,14 @@ def test_the_same_audio_is_a_copy_but_the_same_lack_of_tags_is_not():
 
 def test_movements_of_one_name_are_not_copies():
     songs = [Song("Allegro", ("Vivaldi",), "Concertos", duration=length) for length in (180.0, 182.0, 240.0)]
-    copies = SongSpace(only_tags([*songs, replace(songs[2], album="Best Of")])).duplicate_groups
+    copies = only_tags([*songs, replace(songs[2], album="Best Of")]).duplicate_groups
     assert len(set(copies[:3])) == 3
     assert copies[3] == copies[2]
 
 
 def test_not_every_greatest_hits_is_one_album():
     songs = [Song(artists=(artist,), album="Greatest Hits") for artist in ("ABBA", "ABBA", "Queen")]
-    albums = SongSpace(only_tags([*songs, Song(album="Unknown Album")])).albums.matrix
+    albums = only_tags([*songs, Song(album="Unknown Album")]).albums.matrix
     assert matrices.dense(albums @ albums.T)[0] == pytest.approx([1, 1, 0.5, 0])
     assert albums[[3]].nnz == 0
 
@@ -93,7 +118,7 @@ def test_an_untagged_song_borrows_its_artists_style():
         Song(artists=("A",)),
         Song(artists=("B",), terms=("punk",)),
     ]
-    style = SongSpace(only_tags(songs)).view("artist topics")
+    style = only_tags(songs).view("artist topics")
     assert style[0] @ style[1] == pytest.approx(1)
     assert style[2] @ style[1] < 0
 

@@ -96,7 +96,7 @@ def test_a_playlist_that_holds_the_whole_list_is_ignored():
 def test_unanalysed_songs_follow_their_tags():
     space = changed(SPACE, sound=SPACE.collection.sound * (np.arange(120) % 2)[:, None].astype(np.float32))
     assert misplaced(split(space).arrange().sides, MIXED // 30) == 0
-    assert split(space, aspect="sound").arrange().doubtful[MIXED % 2 == 0].all()
+    assert np.array_equal(split(space, aspect="sound").arrange().doubtful, MIXED % 2 == 0)
 
 
 def test_a_list_longer_than_its_landmarks_splits_as_well(monkeypatch):
@@ -118,6 +118,12 @@ def test_a_few_drags_bring_most_of_a_scene_across():
     after = splitter.arrange({index: 1 - before[index] for index in range(60, 72, 3)}).sides
     assert (after != before)[60:].sum() >= 10
     assert (after == before)[:60].all()
+
+
+@pytest.mark.parametrize("scene", [0, 1])
+def test_the_songs_that_were_on_the_first_side_stay_there(scene):
+    first = scene == MIXED // 30
+    assert np.array_equal(split().oriented(np.flatnonzero(first)).arrange().sides == 0, first)
 
 
 def test_a_mistagged_year_is_not_a_side():

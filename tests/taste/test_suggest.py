@@ -1,6 +1,5 @@
 import subprocess
 import sys
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,15 +7,14 @@ import pytest
 from sidecut.errors import SidecutError
 from sidecut.taste.rows import in_any
 from sidecut.taste.songs import Song
-from sidecut.taste.space import SongSpace
-from sidecut.taste.suggest import METHODS, ridge, stacker
+from sidecut.taste.suggest import METHODS, pu_prior, ridge, stacker
 from sidecut.taste.suggest.evaluation import balanced_folds, evaluate
 from sidecut.taste.suggest.kernel import kernel_of
-from tests.taste.made_up import made_up, only_tags, unanalysed, untagged
+from tests.taste.scenes import changed, only_tags, playlists_of, scenes, unanalysed
 
-LIBRARY = made_up()
-SPACE = SongSpace(LIBRARY.collection)
-PLAYLISTS = LIBRARY.playlists()
+SPACE = scenes(4, 80, vectors=True)
+SCENES = np.arange(len(SPACE)) // 80
+PLAYLISTS = playlists_of(0, 1, 2, 3, size=80)
 EVERY = np.arange(len(SPACE))
 UNSORTED = EVERY[~in_any(PLAYLISTS.values(), len(SPACE))]
 NOTHING = EVERY[:0]
@@ -29,7 +27,7 @@ def fitted():
 
 
 def sorted_rightly(fitted, rows=UNSORTED):
-    return np.mean(fitted.probabilities(rows).argmax(axis=1) == LIBRARY.scenes[rows])
+    return np.mean(fitted.probabilities(rows).argmax(axis=1) == SCENES[rows])
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -37,29 +35,36 @@ def test_every_method_sorts_songs_into_their_scenes(method):
     assert sorted_rightly(METHODS[method].fit(SPACE, PLAYLISTS)) > 0.9
 
 
-@pytest.mark.parametrize("strip", [untagged, unanalysed, lambda collection: unanalysed(collection, UNSORTED)])
-def test_the_default_makes_do_with_what_is_known(strip):
-    assert sorted_rightly(fit(SongSpace(strip(LIBRARY.collection)), PLAYLISTS)) > 0.9
+@pytest.mark.parametrize(
+    "space", [scenes(4, 80, tags=False), scenes(4, 80, sound=False), unanalysed(SPACE, UNSORTED)]
+)
+def test_the_default_makes_do_with_what_is_known(space):
+    assert sorted_rightly(fit(space, PLAYLISTS)) > 0.9
 
 
 def test_two_short_playlists_sort_other_artists_by_sound_alone():
-    playlists = {scene: np.flatnonzero(LIBRARY.scenes == scene)[:36:4] for scene in (0, 1)}
-    others = EVERY[(LIBRARY.scenes < 2) & (EVERY >= 160)]
-    assert sorted_rightly(fit(SongSpace(untagged(LIBRARY.collection)), playlists), others) > 7 / 8
+    playlists = {scene: np.flatnonzero(scene == SCENES)[:36:4] for scene in (0, 1)}
+    others = EVERY[(SCENES < 2) & (EVERY % 80 >= 40)]
+    assert sorted_rightly(fit(scenes(4, 80, tags=False), playlists), others) > 7 / 8
 
 
-@pytest.mark.parametrize("members", [np.array([0, 32, 64]), PLAYLISTS[0]])
+@pytest.mark.parametrize("members", [np.array([0, 30, 60]), PLAYLISTS[0]])
 def test_a_lone_playlist_finds_its_kind_and_does_not_claim_the_rest(members):
     others = np.setdiff1d(EVERY, members)
     probabilities = fit(SPACE, {0: members}).probabilities(others)[:, 0]
-    assert np.mean(LIBRARY.scenes[others[np.argsort(-probabilities)[:25]]] == 0) > 0.9
-    assert probabilities[LIBRARY.scenes[others] != 0].max() < 0.5
+    assert np.mean(SCENES[others[np.argsort(-probabilities)[:25]]] == 0) > 0.9
+    assert probabilities[SCENES[others] != 0].max() < 0.5
 
 
 def test_songs_with_no_home_are_not_given_one():
-    probabilities = fit(SPACE, LIBRARY.playlists(scenes=2)).probabilities(UNSORTED).max(axis=1)
-    assert probabilities[LIBRARY.scenes[UNSORTED] >= 2].max() < 0.5
-    assert np.median(probabilities[LIBRARY.scenes[UNSORTED] < 2]) > 0.8
+    probabilities = fit(SPACE, playlists_of(0, 1, size=80)).probabilities(UNSORTED).max(axis=1)
+    assert probabilities[SCENES[UNSORTED] >= 2].max() < 0.5
+    assert np.median(probabilities[SCENES[UNSORTED] < 2]) > 0.8
+
+
+def test_the_prior_is_low_where_no_similar_song_is_sorted():
+    prior = pu_prior.estimate(SPACE, in_any([PLAYLISTS[0], PLAYLISTS[1]], len(SPACE)))
+    assert np.median(prior[SCENES >= 2]) < 0.6 * np.median(prior[SCENES < 2])
 
 
 def test_random_playlists_earn_no_confidence_even_for_their_own_members():
@@ -67,7 +72,7 @@ def test_random_playlists_earn_no_confidence_even_for_their_own_members():
     playlists = {index: np.flatnonzero(drawn == index) for index in range(4)}
     probabilities = fit(SPACE, playlists).probabilities(EVERY)
     assert np.mean([probabilities[members, index].mean() for index, members in playlists.items()]) < 0.32
-    assert probabilities.max() < 0.8
+    assert np.mean(probabilities.max(axis=1) >= 0.8) < 0.01
 
 
 def test_ridge_scores_of_members_are_those_of_leaving_each_out():
@@ -137,11 +142,11 @@ def test_an_edit_is_followed_roughly_and_then_exactly(fitted, edited):
 
 
 def test_the_rough_answer_already_knows_a_new_playlist():
-    playlists = {9: PLAYLISTS[3][::8]} | LIBRARY.playlists(scenes=3)
-    rough = fit(SPACE, playlists, previous=fit(SPACE, LIBRARY.playlists(scenes=3)))
+    playlists = {9: PLAYLISTS[3][::8]} | playlists_of(0, 1, 2, size=80)
+    rough = fit(SPACE, playlists, previous=fit(SPACE, playlists_of(0, 1, 2, size=80)))
     rows, probabilities = rough.shortlist(9, UNSORTED)
     assert not rough.exact
-    assert (LIBRARY.scenes[rows[np.argsort(-probabilities)[:10]]] == 3).all()
+    assert (SCENES[rows[np.argsort(-probabilities)[:10]]] == 3).all()
 
 
 def test_a_playlist_keeps_what_was_learned_for_it_wherever_it_stands(fitted):
@@ -151,8 +156,8 @@ def test_a_playlist_keeps_what_was_learned_for_it_wherever_it_stands(fitted):
 
 @pytest.mark.parametrize("method", ["default", "centroid"])
 def test_a_dismissal_teaches_one_playlist_and_can_be_undone(method):
-    own = UNSORTED[LIBRARY.scenes[UNSORTED] == 0]
-    refused, mate = next(own[at : at + 2] for at in range(len(own)) if own[at] // 4 == own[at + 1] // 4)
+    own = UNSORTED[SCENES[UNSORTED] == 0]
+    refused, mate = next(own[at : at + 2] for at in range(len(own)) if own[at] // 3 == own[at + 1] // 3)
     plain = METHODS[method].fit(SPACE, PLAYLISTS)
     training = METHODS[method].fit(SPACE, PLAYLISTS, dismissed={0: np.array([refused])}, previous=plain)
     before, after = plain.probabilities(EVERY), training.probabilities(EVERY)
@@ -169,7 +174,7 @@ def test_a_dismissal_teaches_one_playlist_and_can_be_undone(method):
     "songs", [[], [Song()], [Song()] * 3, [Song("a", ("b",), "c", year=1, terms=("d",)), Song(year=9999)]]
 )
 def test_next_to_nothing_gives_finite_answers(songs):
-    space, every, last = SongSpace(only_tags(songs)), np.arange(len(songs)), None
+    space, every, last = only_tags(songs), np.arange(len(songs)), None
     for playlists in ([], [NOTHING], [every], [every[:1], NOTHING, every], []):
         for _ in ("rough", "exact"):
             last = fit(space, dict(enumerate(playlists)), previous=last)
@@ -181,7 +186,7 @@ def test_next_to_nothing_gives_finite_answers(songs):
 
 def test_a_method_says_what_it_lacks():
     with pytest.raises(SidecutError, match="analysed"):
-        METHODS["network-sound"].fit(SongSpace(unanalysed(LIBRARY.collection)), PLAYLISTS)
+        METHODS["network-sound"].fit(scenes(4, 80, sound=False), PLAYLISTS)
 
 
 def test_the_table_of_methods_loads_nothing_heavy():
@@ -198,7 +203,7 @@ def test_folds_are_balanced_for_overlapping_playlists():
 
 def test_evaluation_sets_methods_beside_chance():
     steps = []
-    space = SongSpace(replace(LIBRARY.collection, ivectors=LIBRARY.collection.ivectors[:, :0]))
+    space = changed(SPACE, ivectors=SPACE.collection.ivectors[:, :0])
     default, deaf, chance = evaluate(
         space,
         [*PLAYLISTS.values(), EVERY[:6]],

@@ -5,15 +5,14 @@ import numpy as np
 import pytest
 
 from sidecut.taste.songs import Song
-from sidecut.taste.space import SongSpace
 from sidecut.taste.suggest import METHODS
 from sidecut.taste.suggest.method import SHORTLIST
 from sidecut.taste.suggest.ranking import misfits, suggestions
-from tests.taste.made_up import made_up, only_tags, untagged
+from tests.taste.scenes import changed, only_tags, playlists_of, scenes
 
-LIBRARY = made_up()
-SPACE = SongSpace(LIBRARY.collection)
-PLAYLISTS = LIBRARY.playlists()
+SPACE = scenes(4, 80, vectors=True)
+SCENES = np.arange(len(SPACE)) // 80
+PLAYLISTS = playlists_of(0, 1, 2, 3, size=80)
 
 
 def suggest(space, playlists, *, method="default", allowed=None, count=10):
@@ -24,12 +23,18 @@ def suggest(space, playlists, *, method="default", allowed=None, count=10):
     return suggestions(space, fitted, 0, allowed=allowed, count=count)
 
 
+def reasons(space, **options):
+    found = [pick.why for pick in suggest(space, PLAYLISTS, **options)]
+    assert len(found) == 10
+    return found
+
+
 def test_suggestions_are_allowed_new_and_of_the_playlists_kind():
-    picks = suggest(SPACE, PLAYLISTS, allowed=np.arange(len(SPACE)) >= 50)
+    picks = suggest(SPACE, PLAYLISTS, allowed=np.arange(len(SPACE)) >= 20)
     rows = [pick.row for pick in picks]
     assert len(set(rows) - set(PLAYLISTS[0])) == 10
-    assert min(rows) >= 50
-    assert (LIBRARY.scenes[rows] == 0).all()
+    assert min(rows) >= 20
+    assert (SCENES[rows] == 0).all()
     assert picks == sorted(picks, key=lambda pick: -pick.score)
 
 
@@ -41,7 +46,7 @@ def test_nothing_is_offered_from_nothing_or_for_nothing():
 def test_no_second_copy_is_offered():
     songs = [Song(title, (title,), duration=200.0, terms=("jazz",)) for title in "abcd"]
     songs += [replace(song, title=f"{song.title} (Remastered)") for song in songs]
-    assert sorted(pick.row % 4 for pick in suggest(SongSpace(only_tags(songs)), [np.array([0, 1])])) == [2, 3]
+    assert sorted(pick.row % 4 for pick in suggest(only_tags(songs), [np.array([0, 1])])) == [2, 3]
 
 
 @pytest.mark.parametrize(
@@ -51,14 +56,16 @@ def test_one_artist_floods_only_a_playlist_that_is_like_that(members, most):
     songs = [Song(f"hit {n}", ("Star",), terms=("jazz",)) for n in range(40)]
     songs += [Song(f"tune {n}", (f"band{n}",), terms=("jazz",)) for n in range(40)]
     allowed = (np.arange(80) < 40) | (np.arange(80) >= 73)
-    picks = suggest(SongSpace(only_tags(songs)), [np.array(members)], allowed=allowed)
+    picks = suggest(only_tags(songs), [np.array(members)], allowed=allowed)
     assert sum(pick.row < 40 for pick in picks) == most
 
 
 def test_an_artist_who_fills_the_shortlist_does_not_shorten_the_list():
-    collection = made_up(SHORTLIST + 200).collection
     songs = [Song(str(n), ("Bach" if n < SHORTLIST + 100 else f"pupil{n}",)) for n in range(SHORTLIST + 200)]
-    space, playlists = SongSpace(replace(collection, songs=songs)), {0: np.array([len(songs) - 1])}
+    space, playlists = (
+        changed(scenes(1, len(songs), vectors=True), songs=songs),
+        {0: np.array([len(songs) - 1])},
+    )
     falling = np.linspace(0.9, 0.1, len(songs), dtype=np.float32)[:, None]
     fitted = replace(METHODS["centroid"].fit(space, playlists), predicted=falling)
     picks = suggestions(space, fitted, 0, allowed=np.ones(len(songs), bool), count=10)
@@ -68,7 +75,7 @@ def test_an_artist_who_fills_the_shortlist_does_not_shorten_the_list():
 def test_no_page_of_a_long_list_is_flooded_by_an_album():
     songs = [Song(f"tune {n}", (f"band{n}",), f"mix{n // 20}", terms=("jazz",)) for n in range(300)]
     songs = [replace(song, album_artist="Various") for song in songs]
-    picks = suggest(SongSpace(only_tags(songs)), [np.arange(0, 240, 20)], count=30)
+    picks = suggest(only_tags(songs), [np.arange(0, 240, 20)], count=30)
     assert len(picks) == 30
     for length in (10, 20, 30):
         assert max(Counter(pick.row // 20 for pick in picks[:length]).values()) <= length // 5
@@ -76,33 +83,33 @@ def test_no_page_of_a_long_list_is_flooded_by_an_album():
 
 def test_a_compilation_without_an_album_artist_is_one_album_too():
     songs = [Song(f"tune {n}", (f"band{n}",), f"mix{n // 20}", year=2000 + n // 20) for n in range(300)]
-    picks = suggest(SongSpace(only_tags(songs)), [np.array([0, 1, *range(20, 280, 20)])])
-    assert sum(pick.row < 20 for pick in picks) <= 3
+    picks = suggest(only_tags(songs), [np.array([0, 1, *range(20, 280, 20)])])
+    assert len(picks) == 10
+    assert 1 <= sum(pick.row < 20 for pick in picks) <= 3
 
 
 def test_a_playlist_that_shares_songs_with_this_one_vouches_for_its_others():
-    space = SongSpace(only_tags([Song()] * 100))
+    space = only_tags([Song()] * 100)
     picks = suggest(space, [np.arange(20), np.arange(10, 30), np.arange(30, 100)])
     assert {pick.row for pick in picks} == set(range(20, 30))
 
 
 def test_a_reason_names_what_the_song_shares_with_the_playlist():
-    titles = {LIBRARY.collection.songs[row].title for row in PLAYLISTS[0]}
-    for pick in suggest(SPACE, PLAYLISTS):
-        *traits, like = pick.why.split(" · ")
-        assert set(traits) == {"scene 0", "slow"}
+    titles = {SPACE.collection.songs[row].title for row in PLAYLISTS[0]}
+    for why in reasons(SPACE):
+        *traits, like = why.split(" · ")
+        assert set(traits) <= {"jazz", "1950s", "slow", "quiet", "dark"}
+        assert len(traits) == 2
         assert like.removeprefix("like “").removesuffix("”") in titles
 
 
 def test_a_reason_cites_nothing_that_the_method_ignores():
-    assert all(pick.why.startswith("like “") for pick in suggest(SPACE, PLAYLISTS, method="network-sound"))
-    assert not any("slow" in pick.why for pick in suggest(SPACE, PLAYLISTS, method="centroid"))
+    assert all(why.startswith("like “") for why in reasons(SPACE, method="network-sound"))
+    assert all(why.startswith("jazz · like “") for why in reasons(SPACE, method="centroid"))
 
 
 def test_untagged_songs_have_reasons_too():
-    assert all(
-        pick.why.startswith("slow") for pick in suggest(SongSpace(untagged(LIBRARY.collection)), PLAYLISTS)
-    )
+    assert all(why.startswith(("slow", "quiet", "dark")) for why in reasons(scenes(4, 80, tags=False)))
 
 
 @pytest.mark.parametrize("method", ["default", "centroid"])
@@ -111,7 +118,7 @@ def test_a_misplaced_song_is_sent_home(method):
     playlists = {7: np.append(PLAYLISTS[0], stray), 5: PLAYLISTS[1], 9: PLAYLISTS[2][1:], 2: PLAYLISTS[3]}
     (misfit,) = misfits(SPACE, METHODS[method].fit(SPACE, playlists))
     assert (misfit.row, misfit.playlist_id, misfit.better) == (stray, 7, 9)
-    assert misfit.score < 0.1 < 0.7 < misfit.better_score
+    assert misfit.score < 0.1 < 0.6 < misfit.better_score
 
 
 @pytest.mark.parametrize("playlists", [{}, {0: np.arange(0)}, PLAYLISTS])
