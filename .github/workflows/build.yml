@@ -35,7 +35,7 @@ jobs:
         with:
           python: ${{ matrix.python }}
       - run: python packaging/launch.py check
-        if: runner.os == 'Linux' && matrix.python == '3.11'
+        if: runner.os == 'Linux'
       - run: python packaging/launch.py test -q
 
   # What `pip install` may give a user this week: the newest releases under the caps, or the lower bounds.

@@ -35,8 +35,9 @@ def write(path, samples, rate, codec="pcm_s16le", *, layout="mono", container=No
     """Encode mono `samples`, the same on every channel of `layout`."""
     with open(path, "wb") as file, av.open(file, "w", format=container, options=options) as output:
         stream = output.add_stream(codec, rate=rate, layout=layout)
-        stream.bit_rate = 64_000 * stream.layout.nb_channels
-        channels = np.tile(samples.astype(np.float32), (stream.layout.nb_channels, 1))
+        count = av.AudioLayout(layout).nb_channels
+        stream.codec_context.bit_rate = 64_000 * count
+        channels = np.tile(samples.astype(np.float32), (count, 1))
         frame = av.AudioFrame.from_ndarray(channels, format="fltp", layout=layout)
         frame.rate, frame.pts = rate, 0
         output.mux(stream.encode(frame))

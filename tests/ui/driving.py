@@ -30,9 +30,10 @@ def place_of(window, playlist):
 
 
 def drop(data, widget, point, modifiers=PLAIN):
-    for kind in (QDragEnterEvent, QDragMoveEvent, QDropEvent):
+    # Before Qt 6.12, only the drop takes a QPointF.
+    for kind, place in ((QDragEnterEvent, point), (QDragMoveEvent, point), (QDropEvent, QPointF(point))):
         QApplication.sendEvent(
-            widget, kind(QPointF(point), Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, modifiers)
+            widget, kind(place, Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, modifiers)
         )
 
 

@@ -1,6 +1,7 @@
 """The array type of this package, and the operations on it that several modules need."""
 
 from functools import cache
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +16,8 @@ PARTS = 4
 
 def unit(rows: Floats) -> Floats:
     """`rows` scaled to length 1 along the last axis. A row of zeros stays as it is."""
-    scaled: Floats = rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), 1e-12)
+    lengths: Floats = np.linalg.norm(rows, axis=-1, keepdims=True)
+    scaled: Floats = rows / lengths.clip(min=1e-12)
     return scaled
 
 
@@ -57,6 +59,6 @@ def in_parts(rows: Rows) -> Rows:
     return rows[np.arange(count) * len(rows) // count].reshape(PARTS, -1)
 
 
-def joined(*features: Floats) -> Floats:
+def joined(*features: NDArray[np.floating]) -> Floats:
     """Features of any shape (PARTS, ...) as one (PARTS, n) table."""
-    return np.concatenate([each.reshape(PARTS, -1) for each in features], axis=1)
+    return cast(Floats, np.concatenate([each.reshape(PARTS, -1) for each in features], axis=1))

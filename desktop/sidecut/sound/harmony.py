@@ -20,8 +20,7 @@ def chromagram(spectra: Spectra, bank: Floats) -> Floats:
     thirds = spectra.magnitudes[spectra.audible()] @ spectra.bin_weights(bank)
     in_tune = (int(thirds.sum(axis=0).reshape(12, 3).sum(axis=0).argmax()) + 1) % 3 - 1
     classes = np.roll(thirds, -in_tune, axis=1)[:, ::3] + 1e-12
-    shares: Floats = classes / classes.sum(axis=1, keepdims=True)
-    return shares
+    return np.asarray(classes / classes.sum(axis=1, keepdims=True), np.float32)
 
 
 def key(chroma: Floats) -> float | None:

@@ -38,7 +38,8 @@ class Mixture:
         """The Baum-Welch counts (components,), and the centred, whitened sums (components, dimensions)."""
         shares = self.posteriors(frames)
         counts = shares.sum(axis=1)
-        return counts, (shares @ frames - counts[:, None] * self.means) / np.sqrt(self.variances)
+        sums = (shares @ frames - counts[:, None] * self.means) / np.sqrt(self.variances)
+        return counts, sums.astype(np.float32, copy=False)
 
 
 def extract(loadings: Floats, counts: Floats, sums: Floats) -> Floats:

@@ -69,14 +69,14 @@ def techno(band: Band) -> None:
             band.hiss(beat + 0.5, level=0.1, decay=60)
             band.add(beat + 0.5, _saw(band.phase(chord[0] - 12, 0.45)), level=0.35, decay=9)
             band.add(
-                beat + 0.75, _saw(band.phase(band.random.choice(chord) + 12, 0.25)), level=0.12, decay=20
+                beat + 0.75, _saw(band.phase(int(band.random.choice(chord)) + 12, 0.25)), level=0.12, decay=20
             )
 
 
 def folk(band: Band) -> None:
     for bar, chord in band.bars():
         for step in range(8):
-            phase = band.phase(chord[0] if step % 4 == 0 else band.random.choice(chord) + 12, 2)
+            phase = band.phase(chord[0] if step % 4 == 0 else int(band.random.choice(chord)) + 12, 2)
             string = [_sine(n * phase) * np.exp(-1.5 * n * band.time(2)) / n for n in range(1, 7)]
             band.add(bar + step / 2, np.sum(string, axis=0), level=0.16, decay=1.5)
 

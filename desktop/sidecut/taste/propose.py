@@ -37,7 +37,7 @@ def propose(space: SongSpace, *, allowed: Mask, count: int) -> list[Proposal]:
     clusters = closeness.argmax(axis=1)
     lists = [
         diversified(space, rows[clusters == group], closeness[clusters == group, group], count=_size(size))
-        for group, size in enumerate(np.bincount(clusters))
+        for group, size in enumerate(np.bincount(clusters).tolist())
         if size >= SHORTEST
     ]
     traits = [naming.traits(space, chosen, sample[~np.isin(sample, chosen)]) for chosen in lists]

@@ -46,7 +46,7 @@ class Splitter:
             lower = (scores[free] < 0).sum() + (scores[free] == 0).sum() // 2
             below = int(lower + (pinned_sides < 0).sum())
         below = min(max(below, 1), len(scores) - 1)
-        below = min(max(below, (pinned_sides < 0).sum()), len(scores) - (pinned_sides > 0).sum())
+        below = min(max(below, int((pinned_sides < 0).sum())), len(scores) - int((pinned_sides > 0).sum()))
         low, high = np.r_[-1.0, np.sort(positions), 1.0][below : below + 2]
         if even or cut is None or not low < np.float32(cut) <= high:
             cut = float(np.float32((low + high) / 2))
