@@ -106,7 +106,7 @@ def learn(scratch: Path, count: int, analysis_seconds: float) -> None:
     from sidecut.sound.analysis import VERSION
 
     with Library(scratch / "two.db") as real, Library(path := scratch / "many.db") as many:
-        heard = sounds.heard(real, sounds.analysed(real, VERSION)).values()
+        heard = sounds.analyses(real, sounds.analysed(real, VERSION)).values()
         files.add_root(many, b"/music")
         files.add(
             many,

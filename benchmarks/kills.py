@@ -22,10 +22,11 @@ import soundfile
 
 from sidecut.exchange import exporting
 from sidecut.exchange.styles import Style
-from sidecut.library import files, playlists, search
+from sidecut.library import playlists, search, tracks
 from sidecut.library.database import Library
 from sidecut.library.edits import editing
 from sidecut.library.playlists import Entry
+from sidecut.work import music_folders
 from sidecut.work.ingest import analysing, scanning
 from sidecut.work.process.progress import unwatched
 
@@ -40,9 +41,9 @@ def prepare(folder: Path) -> None:
     for number in range(SONGS):
         soundfile.write(folder / f"music/{number}.flac", noise.uniform(-0.3, 0.3, 64_000), 16_000)
     with Library(folder / "library.db") as library:
-        scanning.add_folders(library, [folder / "music"])
+        music_folders.add(library, [folder / "music"])
         scanning.scan(library)
-        analysing.analyse(library, most=1)
+        analysing.analyse(library, [1])
         with editing(library, "Start") as edit:
             playlists.create(edit, "Kept", [Entry(1)] * LENGTH)
             playlists.create(edit, "0")
@@ -99,7 +100,7 @@ def kill_once(folder: Path, stage: str, after: float) -> list[str]:
             "an acknowledged edit is lost": int(playlists.get(library, 2).name) < acknowledged,
             "an edit is half made": len(playlists.entries(library, 1)) != LENGTH,
             "a track is lost or doubled": len(search.every(library)) != SONGS
-            or files.in_state(library, "missing"),
+            or tracks.in_state(library, "missing"),
             "an export is half written": export.exists() and export.read_text().count("\n") != 1 + 2 * LENGTH,
         }
     return [fault for fault, found in faults.items() if found]

@@ -21,7 +21,7 @@ from sidecut.library.edits import editing
 from sidecut.library.playlists import Entry
 from sidecut.sound import analysis
 from sidecut.taste.songs import DESCRIPTORS
-from sidecut.work import demo
+from sidecut.work import demo, music_folders
 from sidecut.work.ingest import analysing, scanning, training
 
 PLAYLISTS = 200
@@ -75,7 +75,7 @@ def pretend_analysed(library: Library, scratch: Path) -> None:
     """Give each track the sound of a demo song that its genre picks, with noise."""
     with Library(scratch / "demo.db") as real:
         demo.write(scratch / "demo")
-        scanning.add_folders(real, [scratch / "demo"])
+        music_folders.add(real, [scratch / "demo"])
         scanning.scan(real)
         analysing.analyse(real)
         training.learn(real)
@@ -92,7 +92,7 @@ def pretend_analysed(library: Library, scratch: Path) -> None:
         blobs = (bytes((each / np.linalg.norm(each)).astype(training.STORED_AS)) for each in vectors)
         placed.append(sounds.Embedding(track.id, 0.3, *blobs))
     sounds.store(library, heard, analysis.VERSION)
-    sounds.place(library, model.id, placed)
+    sounds.store_embeddings(library, model.id, placed)
     models.serve(library, training.SOUND, model)
     with library.writing() as db:
         db.execute("UPDATE tracks SET duration = 120 + id * 7919 % 240")
@@ -116,7 +116,7 @@ def make(folder: Path, count: int) -> Path:
         write_music(folder / "music", count)
     if not path.exists():
         with Library(path) as library:
-            scanning.add_folders(library, [folder / "music"])
+            music_folders.add(library, [folder / "music"])
             scanning.scan(library)
             pretend_analysed(library, folder)
             fill_playlists(library)

@@ -16,15 +16,14 @@ from sidecut.library import playlists, search, tracks
 from sidecut.library.database import Library
 from sidecut.library.edits import editing
 from sidecut.library.playlists import Entry
+from sidecut.work import services
 from sidecut.work.process.children import Child
 
 
 def as_the_window_asks(library: Library) -> None:
     """Through a child process with one thread, so each time includes the way there and back."""
     ids = search.every(library).tolist()
-    with Child(
-        "sidecut.work.recommend.recommender:Recommender", library.path, background=False
-    ) as recommender:
+    with Child(services.recommender, library.path, background=False) as recommender:
 
         def timed(name: str, method: str, *args: object, **options: object) -> None:
             report(name, seconds(lambda: recommender.call(method, *args, **options)), "ms")
@@ -40,7 +39,7 @@ def as_the_window_asks(library: Library) -> None:
                 playlists.insert(edit, 2, [Entry(track_id)])
             timed("suggestions after an edit", "suggest", 2, 25)
             timed("  and exactly", "suggest", 2, 25)
-        timed("homes for the unsorted", "homes", 3)
+        timed("best playlists for the unsorted", "best_playlists", 3)
         timed("misfits", "misfits")
         timed("split of 50 songs, the first", "split", ids[:50])
         for size in (1_000, 20_000):
@@ -52,7 +51,7 @@ def as_the_window_asks(library: Library) -> None:
         timed("path", "path", ids[0], ids[-1], 25)
         timed("order", "order", 1)
         timed("proposals", "propose", 12)
-        timed("map", "atlas")
+        timed("map", "map_layout")
     report(
         "the recommender's peak memory", resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024, "MB"
     )

@@ -14,6 +14,7 @@ from benchmarks.timing import report, seconds, typical
 from sidecut.exchange import importing
 from sidecut.library.database import Library
 from sidecut.library.edits import editing
+from sidecut.work import music_folders
 from sidecut.work.ingest import scanning
 
 
@@ -32,7 +33,7 @@ def main() -> None:
     paths = walk(music, Path)
     bare = seconds(lambda: walk(music, lambda path: mutagen.File(path).info.length))
     with tempfile.TemporaryDirectory() as scratch, Library(Path(scratch, "library.db")) as library:
-        scanning.add_folders(library, [music])
+        music_folders.add(library, [music])
         first = seconds(lambda: scanning.scan(library))
         report("first scan", first, note=f"{first / bare:.2f} × a bare mutagen loop")
         bare, again = typical(lambda: walk(music, os.stat)), typical(lambda: scanning.scan(library))

@@ -81,7 +81,7 @@ def interact(window: Window) -> None:
     worst("select all", table.selectAll, table.clearSelection)
     target = place_of(window, playlists.named(session.library, "List 0")).center()
     worst("drop of 1,000 songs", lambda: drag(table, range(1_000), window.sidebar, target))
-    worst("undo of that", session.undo_stack.undo)
+    worst("undo of that", session.undo)
     worst(
         "opening a playlist",
         *(lambda number=number: session.go("playlist", number) for number in range(1, 20)),

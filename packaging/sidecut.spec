@@ -7,7 +7,6 @@ import sys
 from pathlib import Path
 
 import torch
-from PyInstaller.utils.hooks import collect_submodules
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImageReader
 
@@ -52,8 +51,7 @@ def used(files):
 found = Analysis(
     [str(ROOT / "desktop/sidecut/__main__.py")],
     pathex=[str(ROOT / "desktop"), str(ROOT / "resources")],
-    # Pages, methods and the objects of child processes are loaded by name.
-    hiddenimports=[*collect_submodules("sidecut"), "sidecut_resources"],
+    hiddenimports=["sidecut_resources"],
     datas=[
         *((str(file), "sidecut_resources") for file in RESOURCES.glob("[!_]*")),
         (str(filter_banks.store(make_banks(), SCRATCH)), "sidecut_resources"),

@@ -1,4 +1,5 @@
 import os
+from contextlib import suppress
 from importlib.util import find_spec
 
 import pytest
@@ -70,3 +71,16 @@ def demo_library(tmp_path_factory, demo_music):
         analysing.analyse(library)
         training.learn(library)
     return library.path
+
+
+@pytest.fixture
+def symlink():
+    """Makes a link, where the system allows that."""
+
+    def make(link, target):
+        with suppress(OSError):
+            link.symlink_to(target, target_is_directory=link.parent.joinpath(target).is_dir())
+        if not link.is_symlink():
+            pytest.skip("this system makes no symbolic links")
+
+    return make

@@ -1,6 +1,7 @@
 """Small music files and libraries for tests."""
 
 import os
+import time
 import zlib
 from pathlib import Path
 
@@ -8,11 +9,15 @@ import av
 import numpy as np
 from mediafile import MediaFile
 
-from sidecut.exchange import importing
-from sidecut.library import files, playlists, tracks
+from sidecut import paths
+from sidecut.exchange import exporting, importing
+from sidecut.exchange.styles import Style
+from sidecut.library import files, folders, playlists, tracks
 from sidecut.library.edits import editing
 from sidecut.library.playlists import Entry
+from sidecut.work import music_folders, restoring
 from sidecut.work.ingest import scanning
+from sidecut.work.process.progress import unwatched
 
 _ENCODERS = {
     ".flac": ("flac", "flac"),
@@ -50,22 +55,26 @@ def retag(path, **tags):
     tagged.save()
 
 
-def scan(library, *folders):
-    scanning.add_folders(library, folders)
+def in_this_process(function, items, **_):
+    """In the place of `pool.each`, where starting workers would take most of the time."""
+    yield from ((item, function(item)) for item in items)
+
+
+def scan(library, *places):
+    music_folders.add(library, places)
     return scanning.scan(library)
 
 
 def shelve(library, songs, root="/music"):
     """Put tracks into the library without any file. `songs` maps a path under `root` to its tags."""
-    files.add_root(library, os.fsencode(root))
-    root_id = {path: root_id for root_id, path in files.roots(library).items()}[os.fsencode(root)]
-    paths = [os.path.join(root, name) for name in songs]
+    folders.add_root(library, paths.absolute(root))
+    places = [paths.absolute(os.path.join(root, name)) for name in songs]
     rows = [
-        files.row_for(files.File(os.fsencode(path), root_id, 1, 1), files.Tags(**tags), b"")
-        for path, tags in zip(paths, songs.values(), strict=True)
+        files.row_for(files.File(place, 1, 1), files.Tags(**tags), files.Snippet())
+        for place, tags in zip(places, songs.values(), strict=True)
     ]
     files.add(library, rows)
-    return [tracks.id_at(library, path) for path in paths]
+    return [tracks.id_at(library, os.fsdecode(place)) for place in places]
 
 
 def make_playlist(library, name, track_ids):
@@ -73,11 +82,24 @@ def make_playlist(library, name, track_ids):
         return playlists.create(edit, name, [i if isinstance(i, Entry) else Entry(i) for i in track_ids])
 
 
-def import_files(library, *paths):
-    prepared = importing.prepare(library, paths)
+def import_files(library, *playlist_files, with_edit=False):
+    prepared = importing.prepare(library, playlist_files)
     assert not prepared.errors
     with editing(library, "Import") as edit:
-        return importing.store(edit, prepared)
+        reports = importing.store(edit, prepared)
+    return (edit, reports) if with_edit else reports
+
+
+def export(library, folder, style=None, *, overwrite=False, **options):
+    every = [playlist.id for playlist in playlists.every(library)]
+    plan = exporting.plan(library, every, folder, style or Style(), **options)
+    return exporting.write(library, plan, overwrite=overwrite, progress=unwatched)
+
+
+def restore(library, backup, name):
+    restored = restoring.prepare(library, backup, name)
+    with editing(library, "Restore") as edit:
+        return restoring.store(edit, restored)
 
 
 def stems(library, name):
@@ -85,3 +107,14 @@ def stems(library, name):
     ids = [entry.track_id for entry in playlists.entries(library, playlists.named(library, name).id)]
     known = tracks.by_id(library, filter(None, ids))
     return [track_id and Path(known[track_id].path).stem for track_id in ids]
+
+
+def states(library):
+    return [track.state for track in tracks.every(library)]
+
+
+def wait_until(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)

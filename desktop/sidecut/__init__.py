@@ -1,3 +1,3 @@
 """Sidecut learns what your playlists are about, suggests songs for them, and splits the overgrown ones."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

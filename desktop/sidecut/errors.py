@@ -9,6 +9,14 @@ class UsageError(SidecutError):
     """What was asked for does not exist, such as a method."""
 
 
+class ConflictError(SidecutError):
+    """What was to be changed has been changed by something else meanwhile, so trying again is of no use."""
+
+
+class UnexpectedError(Exception):
+    """A bug, or a broken installation, that was met in another process. The message names the exception."""
+
+
 def explain(error: BaseException) -> str:
     """Any error, as one line for the user."""
     if isinstance(error, OSError) and error.strerror:
@@ -16,5 +24,6 @@ def explain(error: BaseException) -> str:
     elif isinstance(error, SidecutError):
         text = str(error)
     else:
-        text = f"Something unexpected went wrong ({type(error).__name__}: {error})"
+        kind = "" if isinstance(error, UnexpectedError) else f"{type(error).__name__}: "
+        text = f"Something unexpected went wrong ({kind}{error})"
     return " ".join(text.encode(errors="replace").decode().split())

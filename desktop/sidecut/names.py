@@ -19,6 +19,7 @@ _EDITION = re.compile(
         r"remaster(?:ed)?|feat|ft|featuring|mono|stereo|explicit|bonus track|(?:album|single|lp) version"
     )
 )
+_GENERIC_TITLE = re.compile(r"[\d\W_]*(audio ?track|track|piste|titel|pista|untitled|intro|outro)?[\d\W_]*")
 _PUNCTUATION = re.compile(r"[\s\0-/:-@\[-`{-~\u2010-\u2027\u3001-\u3003]+")
 
 
@@ -74,6 +75,11 @@ def bare_title(title: str) -> str:
     """A title without what marks an edition of the same recording, such as "(2011 Remaster)"."""
     folded = fold(title)
     return " ".join(words(_EDITION.sub("", folded))) or folded
+
+
+def is_generic_title(title: str) -> bool:
+    """Whether a title or a file's name, such as "Track 01" or "Intro", could be anyone's."""
+    return _GENERIC_TITLE.fullmatch(fold(title)) is not None
 
 
 def numbered(name: str) -> Iterator[str]:

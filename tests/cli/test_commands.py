@@ -107,7 +107,7 @@ def test_a_whole_run_reports_bad_files_and_writes_to_no_audio_file(sidecut, tmp_
         (["sort", "--method", "magic"], 2, "choose from"),
         (["similar", "nope.mp3"], 1, "not in the library"),
         (["scan", "no such folder"], 1, "not a folder"),
-        (["import", "nope.m3u"], 1, "No such file"),
+        (["import", "nope.m3u"], 1, "nope.m3u: "),
         (["export", "--to", "out"], 2, "--all"),
         (["suggest", "Campfire", "-n", "0"], 2, "-n"),
         (["settings", "workers=many"], 2, "a number"),

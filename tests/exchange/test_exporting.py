@@ -15,15 +15,9 @@ from sidecut.library import files, playlist_files, playlists
 from sidecut.library.database import Library
 from sidecut.library.edits import editing
 from sidecut.library.playlists import Entry, Reference
-from sidecut.work.process.progress import unwatched
-from tests.music import import_files, make_playlist, scan, shelve, song, stems
+from tests.music import export, import_files, make_playlist, scan, shelve, song, stems
 
 PLAIN = Style()
-
-
-def export(library, folder, style=PLAIN, *, overwrite=False, **options):
-    plan = exporting.plan(library, [each.id for each in playlists.every(library)], folder, style, **options)
-    return exporting.write(library, plan, overwrite=overwrite, progress=unwatched)
 
 
 @pytest.fixture
@@ -114,6 +108,7 @@ def test_what_cannot_be_written_is_reported_and_a_stream_stays(library, tmp_path
     assert sheet.path.read_text().endswith("http://a.example/\n")
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows allows no such names to begin with")
 def test_a_stick_gets_safe_names_mp3s_and_only_what_is_new(library, tmp_path):
     original = song(tmp_path / "m/What?/a: b.flac", title="Jóga").read_bytes()
     song(tmp_path / "m/c.mp3")
@@ -172,3 +167,17 @@ def test_sidecuts_own_export_is_neither_offered_nor_doubled(library, tmp_path):
     assert playlist_files.on_offer(library) == []
     import_files(library, sheet.path)
     assert (len(playlists.every(library)), stems(library, "P")) == (1, ["a"])
+
+
+def test_a_mirror_spares_an_export_in_another_style(library, playlist, tmp_path):
+    (for_the_car,) = export(library, tmp_path, styles.preset("car"))
+    exporting.mirror(library, tmp_path, PLAIN)
+    assert for_the_car.path.exists()
+
+
+def test_importing_an_unedited_export_keeps_the_songs_that_it_left_out(library, tmp_path):
+    make_playlist(library, "P", ids := shelve(library, {"a.mp3": {}, "b.mp3": {}}))
+    files.set_state(library, ids[:1], "missing")
+    (sheet,) = export(library, tmp_path)
+    import_files(library, sheet.path)
+    assert stems(library, "P") == ["a", "b"]

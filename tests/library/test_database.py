@@ -72,3 +72,22 @@ def test_a_second_connection_sees_each_edit_and_its_topic(library):
         make_playlist(library, "New", [])
         assert playlists.named(other, "New")
         assert list(other.revisions()) == ["playlists"]
+
+
+@pytest.mark.parametrize("left_open", [False, True])
+def test_playlists_can_be_read_where_nothing_can_be_written(library, monkeypatch, left_open):
+    def on_full_disk(self, target, *pragmas, real=Library._open):
+        if "mode=ro" not in str(target):
+            error = sqlite3.OperationalError()
+            error.sqlite_errorcode = sqlite3.SQLITE_FULL
+            raise error
+        real(self, target, *pragmas)
+
+    make_playlist(library, "Kept", [])
+    if not left_open:
+        library.close()
+    monkeypatch.setattr(Library, "_open", on_full_disk)
+    with Library(library.path) as cramped:
+        assert playlists.named(cramped, "Kept")
+        with pytest.raises(SidecutError, match="full"):
+            make_playlist(cramped, "New", [])

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from sidecut.library import search
@@ -52,4 +54,7 @@ def test_sorting_puts_blanks_last(library, sort, order):
 )
 def test_browsing(library, facet, expected):
     groups = search.groups(library, facet)
-    assert {label: groups.members(index).tolist() for index, label in enumerate(groups.labels)} == expected
+    assert {
+        label.replace(os.sep, "/"): groups.members(index).tolist()
+        for index, label in enumerate(groups.labels)
+    } == expected

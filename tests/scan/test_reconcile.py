@@ -1,36 +1,21 @@
 import os
 import shutil
+import sys
 
 import pytest
 
-from sidecut.library import files, playlist_files, playlists, sounds, tracks
-from sidecut.library.sounds import StoredAnalysis
-from sidecut.scan import rows
+from sidecut.library import files, playlist_files, playlists, problems, sounds, tracks
+from sidecut.work import music_folders
 from sidecut.work.ingest import scanning
-from tests.music import SUFFIXES, make_playlist, retag, scan, song, stems
-
-
-@pytest.fixture
-def music(library, tmp_path):
-    """Songs a, b and c, analysed and in the playlist P."""
-    for name in "abc":
-        song(tmp_path / "music/album" / f"{name}.flac", title=name, artist="X")
-    scan(library, tmp_path / "music")
-    make_playlist(library, "P", [1, 2, 3])
-    sounds.store(library, dict.fromkeys([1, 2, 3], StoredAnalysis({"tempo": 1}, b"", b"")), 1)
-    return tmp_path / "music"
-
-
-def states(library):
-    return [track.state for track in tracks.every(library)]
+from tests.music import SUFFIXES, make_playlist, retag, scan, song, states, stems
 
 
 def test_an_unchanged_file_is_not_opened_again_even_if_unreadable(library, music, monkeypatch):
     (music / "broken.mp3").write_bytes(b"not audio")
     assert scan(library)["unreadable"] == 1
-    monkeypatch.setattr(rows, "read", lambda batch: pytest.fail(f"opened {batch}"))
+    monkeypatch.setattr(scanning.FilePool, "run", lambda _, items, **__: pytest.fail(f"opened {items}"))
     assert scan(library)["unreadable"] == 1
-    assert "not audio" in files.problems(library)[str(music / "broken.mp3")]
+    assert "not audio" in problems.every(library)[str(music / "broken.mp3")]
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
@@ -79,14 +64,15 @@ def test_an_unmounted_drive_is_offline_and_returns_whole(library, music, mount_p
         music.mkdir()
     scan(library)
     assert states(library) == ["offline"] * 3
-    away.replace(music)
+    shutil.rmtree(music, ignore_errors=True)
+    away.rename(music)
     scan(library)
     assert (states(library), sounds.analysed(library, 1)) == (["present"] * 3, [1, 2, 3])
 
 
-def test_a_linked_drive_that_is_gone_is_offline_and_a_deleted_file_is_missing(library, music, tmp_path):
+def test_a_gone_linked_drive_is_offline_and_a_deleted_file_is_missing(library, music, tmp_path, symlink):
     song(tmp_path / "drive/d.flac")
-    (music / "link").symlink_to(tmp_path / "drive")
+    symlink(music / "link", tmp_path / "drive")
     scan(library)
     shutil.rmtree(tmp_path / "drive")
     (music / "album/a.flac").unlink()
@@ -98,10 +84,10 @@ def test_a_linked_drive_that_is_gone_is_offline_and_a_deleted_file_is_missing(li
 def test_a_moved_root_is_found_in_one_step(library, music, relink):
     moved = music.rename(music.with_name("moved"))
     if relink:
-        files.relink_root(library, 1, os.fsencode(moved))
+        music_folders.relink(library, os.fsencode(music), moved)
     scan(library, moved)
     assert (states(library), sounds.analysed(library, 1)) == (["present"] * 3, [1, 2, 3])
-    assert files.problems(library) == {}
+    assert problems.every(library) == {}
 
 
 def test_a_copy_does_not_take_the_place_of_a_song_on_an_unplugged_drive(library, music, tmp_path):
@@ -120,23 +106,26 @@ def test_playlists_follow_a_move_made_by_copying_and_deleting_later(library, mus
     scan(library)
     shutil.rmtree(music / "album")
     scan(library)
-    assert playlists.track_ids(playlists.entries(library, 1)) == [4, 5, 6]
+    assert [track.path for track in tracks.every(library)] == sorted(map(str, music.glob("copy/*")))
+    assert (playlists.track_ids(playlists.entries(library, 1)), sounds.analysed(library, 1)) == (
+        [1, 2, 3],
+    ) * 2
 
 
 def test_relinking_to_a_copy_that_was_scanned_already_leaves_one_of_each(library, music, tmp_path):
     scan(library, shutil.copytree(music, tmp_path / "copy"))
     make_playlist(library, "Q", [4])
     shutil.rmtree(music)
-    files.relink_root(library, 1, os.fsencode(tmp_path / "copy"))
+    music_folders.relink(library, os.fsencode(music), tmp_path / "copy")
     scan(library)
     assert (states(library), sounds.analysed(library, 1)) == (["present"] * 3, [1, 2, 3])
     assert (stems(library, "P"), stems(library, "Q")) == (list("abc"), ["a"])
 
 
-def test_links_and_overlapping_roots_give_each_file_once_and_litter_is_skipped(library, music):
-    (music / "album/up").symlink_to("..")
-    (music / "a shortcut").symlink_to(music / "album")
-    (music / "a.flac").symlink_to(music / "album/a.flac")
+def test_links_and_overlapping_roots_give_each_file_once_and_litter_is_skipped(library, music, symlink):
+    symlink(music / "album/up", "..")
+    symlink(music / "a shortcut", music / "album")
+    symlink(music / "a.flac", music / "album/a.flac")
     for litter in ("._a.flac", ".Trash-1000/x.flac", ".AppleDouble/y.flac"):
         song(music / litter)
     shutil.copy(music / "album/a.flac", music / "copy.flac")
@@ -144,6 +133,7 @@ def test_links_and_overlapping_roots_give_each_file_once_and_litter_is_skipped(l
     assert (counts["tracks"], counts["moved"], states(library)) == (4, 0, ["present"] * 4)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems' names are always Unicode")
 def test_a_name_that_is_not_utf8_is_read(library, music):
     path = song(music / os.fsdecode(b"caf\xe9.flac"))
     scan(library)
@@ -166,7 +156,6 @@ def test_a_declined_playlist_file_is_not_offered_again(library, music):
 
 
 def test_workers_read_the_same_in_the_same_order(library, tmp_path, monkeypatch):
-    monkeypatch.setattr(scanning, "_WORTH_A_POOL", 1)
     monkeypatch.setattr(scanning, "_BATCH", 5)
     for number in range(23):
         song(tmp_path / f"m/{number:02}.flac", seconds=0.1, title=str(number))

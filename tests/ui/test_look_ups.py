@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 import pytest
-from PySide6.QtWidgets import QComboBox, QLabel
+from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit
 
 from sidecut.library import settings
 from sidecut.library.database import Library
@@ -38,10 +38,12 @@ def test_nothing_is_sent_before_the_yes_and_a_picked_namesake_brings_its_terms(q
         return [each for each in window.details.findChildren(kind) if each.isVisible()]
 
     with stand_in(Catalogue([OURS, OTHER], {"Low (band)": "From Duluth."}), real_time=True) as services:
-        window = start(replace(services.settings, online=None))
+        window = start(replace(services.settings, online=None, contact=""))
         qtbot.waitUntil(lambda: window.bar.activity.is_idle, timeout=PATIENCE)
         assert services.requests == []
+        qtbot.keyClicks(window.banner.findChild(QLineEdit), "me@example.org")
         press(window.banner, "Yes, Look Them Up")
+        assert window.session.settings.contact == "me@example.org"
         click(window.page.table, cell(window.page.table, 0))
         window.toggle_details()
         qtbot.waitUntil(lambda: bool(shown(QComboBox)), timeout=PATIENCE)

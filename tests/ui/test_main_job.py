@@ -3,11 +3,12 @@ import shutil
 from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtWidgets import QInputDialog
 
-from sidecut.library import files, playlists, sounds, tracks
+from sidecut.library import playlists, problems, sounds, tracks
 from sidecut.sound.analysis import VERSION
 from sidecut.ui.dialogs.export import ExportDialog
 from sidecut.ui.dialogs.offers import OffersDialog
 from sidecut.ui.shell.application import Application
+from sidecut.work.process.progress import Status
 from tests.music import song, stems
 from tests.ui.driving import (
     PATIENCE,
@@ -52,7 +53,7 @@ def test_from_a_music_folder_to_an_exported_playlist_and_a_restart(qtbot, demo_m
     until(lambda: len(sounds.analysed(library, VERSION)) == 45)
     song(music / "late.flac", seconds=4)
     until(lambda: len(sounds.analysed(library, VERSION)) == 46 and window.bar.activity.is_idle)
-    assert list(files.problems(library)) == [str(music / "broken.mp3")]
+    assert list(problems.every(library)) == [str(music / "broken.mp3")]
 
     # A new playlist gets songs by dragging, which can be undone and redone.
     command(window, "New Playlist…")
@@ -67,9 +68,9 @@ def test_from_a_music_folder_to_an_exported_playlist_and_a_restart(qtbot, demo_m
     assert titles(page.table) == ["Harvest", "Porch Light", "Old Road"]
     drag(page.table, [0], sidebar, place_of(window, playlists.named(library, "Campfire")).center(), SHIFT)
     assert (titles(page.table), stems(library, "Campfire")[-1]) == (["Porch Light", "Old Road"], "03 Harvest")
-    window.session.undo_stack.undo()
+    window.session.undo()
     assert (len(titles(page.table)), len(stems(library, "Campfire"))) == (3, 6)
-    window.session.undo_stack.redo()
+    window.session.redo()
 
     # A suggestion is added with one click.
     until(lambda: not window.session.recommender.tasks.busy)
@@ -112,7 +113,9 @@ def test_from_a_music_folder_to_an_exported_playlist_and_a_restart(qtbot, demo_m
     window.close()
     window = Application(tmp_path / "library.db").window
     library = window.session.library
-    with qtbot.waitSignal(window.session.scanned, timeout=PATIENCE):
+    with qtbot.waitSignal(
+        window.session.working, timeout=PATIENCE, check_params_cb=lambda *news: news == ("scan", Status())
+    ):
         pass
     assert {each.name: stems(library, each.name) for each in playlists.every(library)} == before
     assert (len(before["Overgrown"]), window.playlist_id) == (12, opened)

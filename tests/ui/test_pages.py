@@ -12,6 +12,7 @@ from sidecut.ui.dialogs.order import OrderDialog
 from sidecut.ui.dialogs.settings import SettingsDialog
 from sidecut.ui.dialogs.unmatched import UnmatchedDialog
 from sidecut.ui.shell.window import Window
+from sidecut.work.ingest import training
 from tests.music import make_playlist, retag, scan, shelve, song, stems
 from tests.ui.driving import (
     PATIENCE,
@@ -82,7 +83,7 @@ def test_an_edit_that_was_not_saved_is_not_shown(qtbot, window, library, visit):
     table.select([0])
     with pytest.raises(SidecutError, match="read-only"):
         window.menus.selection.remove()
-    assert (len(titles(table)), window.session.undo_stack.count()) == (6, 0)
+    assert (len(titles(table)), len(window.session.undo_stack.done)) == (6, 0)
 
 
 def test_an_edit_by_a_command_shows_up(qtbot, window, library):
@@ -103,7 +104,8 @@ def test_suggestions_hold_still_under_the_pointer(qtbot, window, library, visit)
     QApplication.sendEvent(suggestions, QEvent(QEvent.Type.Leave))
     assert not set(titles(suggestions)) & set(before[:3])
     assert [len(ids) for ids in feedback.dismissed(library).values()] == [1]
-    window.session.undo_stack.setIndex(0)
+    window.session.undo()
+    window.session.undo()
     settle(qtbot, window)
     assert set(titles(suggestions)[:2]) == {before[0], before[2]}
 
@@ -120,7 +122,7 @@ def test_triage_by_key_and_accepting_the_rest_as_one_step(qtbot, window, library
     accept.threshold.setValue(30)
     accept.add.click()
     assert (titles(page.table), len(stems(library, "Campfire"))) == ([], 9)
-    window.session.undo_stack.undo()
+    window.session.undo()
     assert len(titles(page.table)) == 14
 
 
@@ -142,10 +144,10 @@ def test_a_split_can_be_undone_step_by_step_and_survives_a_restart(qtbot, window
     drag(left, [0, 1], right, QPoint(20, 20))
     settle(qtbot, window)
     assert titles(left) == before[2:]
-    window.session.undo_stack.undo()
+    window.session.undo()
     settle(qtbot, window)
     assert titles(left) == before
-    window.session.undo_stack.redo()
+    window.session.redo()
     window.close()
     again = Window(Library(library.path))
     again.session.go("split")
@@ -154,11 +156,21 @@ def test_a_split_can_be_undone_step_by_step_and_survives_a_restart(qtbot, window
     again.close()
 
 
+def test_an_open_split_follows_new_analysis(qtbot, window, library, visit):
+    with library.writing("models") as db:
+        db.execute("DELETE FROM embeddings")
+    page = visit("split", "Overgrown")
+    assert "has not heard" in page.subtitle.text()
+    training.learn(library)
+    qtbot.waitUntil(lambda: "has not heard" not in page.subtitle.text(), timeout=PATIENCE)
+    assert page.sides
+
+
 def test_undoing_a_saved_split_returns_to_it(qtbot, window, library, visit):
     page = visit("split", "Overgrown")
     qtbot.keyClicks(page.names[0], " mine")
     page.save.click()
-    window.session.undo_stack.undo()
+    window.session.undo()
     settle(qtbot, window)
     assert (window.page, len(playlists.every(library))) == (page, 4)
     assert page.names[0].text().endswith("mine")
@@ -191,9 +203,9 @@ def test_a_mix_and_a_proposal_can_be_edited_and_kept(qtbot, window, library, vis
     proposed = titles(page.table)
     page.table.select([0])
     qtbot.keyClick(page.table, Qt.Key.Key_Delete)
-    window.session.undo_stack.undo()
+    window.session.undo()
     assert titles(page.table) == proposed
-    window.session.undo_stack.redo()
+    window.session.redo()
     page.keep.click()
     answer(qtbot, window, QInputDialog, "Kept")
     assert titles(window.page.table) == proposed[1:]
@@ -207,7 +219,7 @@ def test_ordering_is_one_undo_step(qtbot, window, library, visit):
     order.apply.click()
     assert sorted(after := stems(library, "Overgrown")) == sorted(before)
     assert after != before
-    window.session.undo_stack.undo()
+    window.session.undo()
     assert stems(library, "Overgrown") == before
 
 

@@ -16,6 +16,7 @@ from sidecut import __version__
 from sidecut.cli import arranging, import_export, ingest, listing, maintenance, suggesting
 from sidecut.errors import SidecutError, UsageError, explain
 from sidecut.library.database import default_path
+from sidecut.work.log import start_log
 
 _COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
     "Prepare": (ingest.scan, ingest.analyse, ingest.fetch, ingest.learn, ingest.demo),
@@ -62,7 +63,9 @@ def build(open_window: Callable[[Path], int]) -> typer.Typer:
 def run(open_window: Callable[[Path], int]) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            # Into a pipe, Windows would write its code page, in which many names are only question marks.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    start_log()
     try:
         sys.exit(build(open_window)(prog_name="sidecut", standalone_mode=False))
     except typer.TyperException as error:
@@ -70,9 +73,6 @@ def run(open_window: Callable[[Path], int]) -> None:
         sys.exit(2)
     except Exception as error:
         if not isinstance(error, SidecutError | OSError):
-            from sidecut.work.log import start_log
-
-            start_log()
             logging.exception("A command failed")
         print(f"sidecut: {explain(error)}", file=sys.stderr)
         sys.exit(2 if isinstance(error, UsageError) else 1)

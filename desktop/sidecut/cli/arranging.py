@@ -1,6 +1,6 @@
 """The commands that propose new playlists, or a new order. Without --save, none changes anything."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -9,8 +9,8 @@ import typer
 from sidecut.cli.context import Count, Method, Names, Recommendations, back_up
 from sidecut.cli.terminal import Json, say, show
 from sidecut.library import playlists
-from sidecut.library.edits import editing
-from sidecut.library.playlists import Entry
+from sidecut.library.edits import Edit, editing
+from sidecut.library.playlists import Entry, Playlist
 
 _Keep = Annotated[str, typer.Option("--save", metavar="NAME", help="Keep the result as a new playlist.")]
 
@@ -25,13 +25,17 @@ def split(
     as_json: Json = False,
 ) -> None:
     """Propose two sides for each playlist."""
+    from sidecut.work.recommend import split_drafts
+
     ask = Recommendations(context)
-    result, rows, halves = [], [], []
+    result, rows, splits = [], [], []
     for playlist in [playlists.named(ask.library, name) for name in names]:
-        entries = playlists.entries(ask.library, playlist.id)
-        found = ask.recommender.split(playlists.track_ids(entries), method=method, aspect=by, even=even)
-        sides = list(zip(found.names, playlists.divide(entries, set(found.side(1))), strict=True))
-        songs = {name: playlists.track_ids(side) for name, side in sides}
+        draft = split_drafts.SplitDraft(playlist.name, playlist.id)
+        track_ids = playlists.track_ids(draft.entries(ask.library))
+        found = ask.recommender.split(track_ids, method=method, aspect=by, even=even)
+        songs = dict(
+            zip(found.names, map(playlists.track_ids, draft.halves(ask.library, found)), strict=True)
+        )
         listed = [{"name": name, "tracks": list(map(ask.path, ids))} for name, ids in songs.items()]
         result.append(
             {"playlist": playlist.name, "sides": listed, "why": found.explanation, "real": found.real}
@@ -39,10 +43,11 @@ def split(
         rows += [
             (playlist.name, name, ask.label(track_id)) for name, ids in songs.items() for track_id in ids
         ]
-        halves += [(f"{playlist.name}: {name}", side) for name, side in sides]
+        splits.append((draft, found))
         if not as_json:
             say(f"{playlist.name}: {found.explanation}")
-    _keep(ask, halves if save else [])
+    if save:
+        _save(ask, lambda edit: [half for each in splits for half in split_drafts.save(edit, *each)])
     show(result, as_json, ("Playlist", "Side", "Song"), rows)
 
 
@@ -67,7 +72,7 @@ def mix(
     """A playlist of songs like these."""
     ask = Recommendations(context)
     liked, disliked = ([ask.track_id(file) for file in some] for some in (files, less or ()))
-    _show_list(ask, ask.recommender.mix(liked, disliked, count), save, as_json)
+    _show_list(ask, map(Entry, ask.recommender.mix(liked, disliked, count)), save, as_json)
 
 
 def path(
@@ -76,7 +81,7 @@ def path(
     """A gradual journey from one song to another."""
     ask = Recommendations(context)
     first, last = ask.track_id(start), ask.track_id(end)
-    _show_list(ask, ask.recommender.path(first, last, count), save, as_json)
+    _show_list(ask, map(Entry, ask.recommender.path(first, last, count)), save, as_json)
 
 
 def order(
@@ -90,19 +95,21 @@ def order(
     playlist = playlists.named(ask.library, name)
     entries = playlists.entries(ask.library, playlist.id)
     ordered = [entries[position] for position in ask.recommender.order(playlist.id).positions]
-    _keep(ask, [(save, ordered)] if save else [])
-    _show_list(ask, playlists.track_ids(ordered), "", as_json)
+    _show_list(ask, ordered, save, as_json)
 
 
-def _show_list(ask: Recommendations, track_ids: list[int], save: str, as_json: bool) -> None:
-    _keep(ask, [(save, list(map(Entry, track_ids)))] if save else [])
+def _show_list(ask: Recommendations, entries: Iterable[Entry], name: str, as_json: bool) -> None:
+    """Print a list of songs, and save it if it has a name."""
+    entries = list(entries)
+    if name:
+        _save(ask, lambda edit: [playlists.create(edit, name, entries)])
+    track_ids = playlists.track_ids(entries)
     rows = ((number, ask.label(track_id)) for number, track_id in enumerate(track_ids, 1))
     show({"tracks": list(map(ask.path, track_ids))}, as_json, ("#", "Song"), rows)
 
 
-def _keep(ask: Recommendations, new: Sequence[tuple[str, list[Entry]]]) -> None:
-    if new:
-        with editing(ask.library, "Save") as edit:
-            saved = [playlists.create(edit, name, entries).name for name, entries in new]
-        say(f"Saved as {' and '.join(saved)}")
-        back_up(ask.library)
+def _save(ask: Recommendations, create: Callable[[Edit], list[Playlist]]) -> None:
+    with editing(ask.library, "Save") as edit:
+        saved = create(edit)
+    say(f"Saved as {' and '.join(playlist.name for playlist in saved)}")
+    back_up(ask.library)

@@ -28,7 +28,7 @@ def import_(
 
     library = opened(context, create=True)
     prepared = importing.prepare(library, files)
-    if prepared.errors and not prepared.arrivals and not prepared.histories:
+    if prepared.errors and not prepared.playlists and not prepared.histories:
         raise SidecutError("; ".join(prepared.errors))
     for error in prepared.errors:
         say(error)
@@ -88,8 +88,8 @@ def export(
         say(f"Copying {counted(len(plan.copies), 'song')}, {megabytes(plan.bytes_to_copy)}")
     with progress_bar("Copying") as progress:
         written = exporting.write(library, plan, overwrite=overwrite, progress=progress)
-    for sheet in written:
-        for line in sheet.left_out:
-            say(f"{sheet.playlist.name}: left out {line}")
-    paths = [str(sheet.path) for sheet in written]
+    for file in written:
+        for line in file.left_out:
+            say(f"{file.playlist.name}: left out {line}")
+    paths = [str(file.path) for file in written]
     show(paths, as_json, (), zip(paths))

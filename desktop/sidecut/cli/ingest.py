@@ -1,5 +1,6 @@
 """The commands that do what the window does in the background."""
 
+import logging
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -10,28 +11,29 @@ import typer
 from sidecut.cli.context import opened
 from sidecut.cli.terminal import Json, progress_bar, say, show, show_counts
 from sidecut.errors import SidecutError
-from sidecut.library import files, playlist_files, sounds
+from sidecut.library import folders, playlist_files, problems
 
 _MOST_REPORTED = 20
 
 
 def scan(
     context: typer.Context,
-    folders: Annotated[list[Path] | None, typer.Argument(metavar="[FOLDER]...")] = None,
+    places: Annotated[list[Path] | None, typer.Argument(metavar="[FOLDER]...")] = None,
     as_json: Json = False,
 ) -> None:
     """Add music folders and read their tags. Without folders, rescan the known ones."""
+    from sidecut.work import music_folders
     from sidecut.work.ingest import scanning
 
-    for folder in folders or ():
-        scanning.existing_folder(folder)
-    library = opened(context, create=bool(folders))
-    scanning.add_folders(library, folders or ())
-    if not files.roots(library):
+    music_folders.check(places or ())
+    library = opened(context, create=bool(places))
+    if places:
+        music_folders.add(library, places)
+    if not folders.roots(library):
         raise SidecutError("The library has no music folder yet; name one")
     with progress_bar("Scanning") as progress:
         counts = scanning.scan(library, progress=progress)
-    _report({file.path: reason for file, reason in files.unreadable(library).items()})
+    _report({file.path: reason for file, reason in problems.unreadable(library).items()})
     show_counts({**counts, "playlist_files": len(playlist_files.on_offer(library))}, as_json)
 
 
@@ -46,11 +48,12 @@ def analyse(
 
     library = opened(context)
     if retry:
-        sounds.forget_failures(library)
-    before = sounds.failures(library)
+        problems.retry(library)
+    waiting = analysing.waiting(library)
+    before = problems.unanalysable(library)
     with progress_bar("Analysing") as progress:
-        counts = analysing.analyse(library, workers=workers or 0, progress=progress)
-    _report({path: reason for path, reason in sounds.failures(library).items() if path not in before})
+        counts = analysing.analyse(library, waiting, workers=workers or 0, progress=progress)
+    _report({path: reason for path, reason in problems.unanalysable(library).items() if path not in before})
     show_counts(counts, as_json)
 
 
@@ -58,6 +61,7 @@ def fetch(context: typer.Context, as_json: Json = False) -> None:
     """Look up terms online. This sends artist and genre names to MusicBrainz, ListenBrainz and Wikipedia."""
     from sidecut.work.lookup import fetching
 
+    logging.getLogger(fetching.__name__).addHandler(logging.StreamHandler())  # services that were given up on
     with progress_bar("Looking up") as progress:
         counts = fetching.fetch(opened(context), progress=progress)
     show_counts(counts, as_json)

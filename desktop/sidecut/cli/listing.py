@@ -4,8 +4,8 @@ import typer
 
 from sidecut.cli.context import opened
 from sidecut.cli.terminal import Json, show
-from sidecut.library import files
 from sidecut.library import playlists as stored_playlists
+from sidecut.library import problems as stored_problems
 from sidecut.library import tracks as stored_tracks
 from sidecut.phrases import clock
 
@@ -55,6 +55,6 @@ def playlists(context: typer.Context, as_json: Json = False) -> None:
 
 def problems(context: typer.Context, as_json: Json = False) -> None:
     """List the files that could not be read or analysed, each with the reason."""
-    found = files.problems(opened(context)).items()
+    found = stored_problems.every(opened(context)).items()
     result = [{"path": path, "reason": reason} for path, reason in found]
     show(result, as_json, ("Reason", "Path"), ((reason, path) for path, reason in found))

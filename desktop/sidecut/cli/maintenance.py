@@ -7,11 +7,12 @@ from typing import Annotated, Any
 
 import typer
 
-from sidecut.cli.context import opened
+from sidecut import paths
+from sidecut.cli.context import back_up, opened
 from sidecut.cli.ingest import scan
 from sidecut.cli.terminal import Json, say, show, show_counts
 from sidecut.errors import SidecutError
-from sidecut.library import backups, files, playlists
+from sidecut.library import backups, folders, playlists, tracks
 from sidecut.library import settings as stored
 from sidecut.library.database import Library
 from sidecut.library.edits import editing
@@ -22,10 +23,10 @@ _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False,
 
 def relink(context: typer.Context, old: Path, new: Path, as_json: Json = False) -> None:
     """Say that a music folder has moved. Its tracks keep their playlists and features."""
-    from sidecut.work.ingest import scanning
+    from sidecut.work import music_folders
 
     library = opened(context)
-    scanning.relink(library, _root_id(library, old), new)
+    music_folders.relink(library, _root(library, old), new)
     scan(context, as_json=as_json)
 
 
@@ -37,14 +38,14 @@ def forget(
 ) -> None:
     """Forget the missing tracks, or a whole music folder. No file is deleted."""
     library = opened(context)
-    root_id = _root_id(library, folder) if folder else None
-    track_ids = files.in_root(library, root_id) if root_id else files.in_state(library, "missing")
+    root = _root(library, folder) if folder else None
+    track_ids = folders.tracks_only_in(library, root) if root else tracks.in_state(library, "missing")
     touched = [playlist.name for playlist in playlists.holding(library, track_ids)]
     say(f"{counted(len(track_ids), 'track')}, in these playlists: {', '.join(touched) or 'none'}")
     if yes:
-        from sidecut.work.ingest import scanning
+        from sidecut.work import music_folders
 
-        scanning.forget(library, track_ids, root_id=root_id)
+        music_folders.forget_folder(library, root) if root else music_folders.forget(library, track_ids)
     else:
         say("Nothing is forgotten until you give --yes")
     show_counts({"forgotten": len(track_ids) if yes else 0}, as_json)
@@ -70,8 +71,12 @@ def restore(
         say(f"The replaced library is kept as {backups.restore_all(context.obj, backup)}")
         scan(context, as_json=as_json)
     elif playlist:
-        with editing(opened(context), "Restore") as edit:
-            name = backups.restore_playlist(edit, backup, playlist).name
+        from sidecut.work import restoring
+
+        restored = restoring.prepare(library := opened(context), backup, playlist)
+        with editing(library, "Restore") as edit:
+            name = restoring.store(edit, restored).name
+        back_up(library)
         show({"name": name}, as_json, (), [("restored as", name)])
     else:
         sizes = [(each.name, size) for each, size in backups.contents(backup)]
@@ -115,8 +120,10 @@ def _value(key: str, text: str) -> Any:
     raise typer.BadParameter(f"{key} takes {'a number' if type(default) is int else 'yes or no'}")
 
 
-def _root_id(library: Library, folder: Path) -> int:
-    roots = {os.fsdecode(path): root_id for root_id, path in files.roots(library).items()}
-    if os.path.abspath(folder) not in roots:
-        raise SidecutError(f"{folder} is not one of the music folders, which are: {', '.join(roots)}")
-    return roots[os.path.abspath(folder)]
+def _root(library: Library, folder: Path) -> bytes:
+    roots = folders.roots(library)
+    for root in roots:
+        if os.path.normcase(root) == os.path.normcase(paths.absolute(folder)):
+            return root
+    known = ", ".join(map(paths.for_display, roots))
+    raise SidecutError(f"{folder} is not one of the music folders, which are: {known}")

@@ -41,10 +41,10 @@ def suggest(
 def sort(context: typer.Context, count: Count = 3, method: Method = "", as_json: Json = False) -> None:
     """For each song in no playlist, its best playlists."""
     ask = Recommendations(context)
-    homes = ask.recommender.homes(count, method=method)
+    ranked = ask.recommender.best_playlists(count, method=method)
     found = {
         track_id: [(ask.playlist_names[i], chance) for i, chance in zip(ids, chances, strict=True)]
-        for track_id, ids, chances in zip(*(array.tolist() for array in homes[:3]), strict=True)
+        for track_id, ids, chances in zip(*(array.tolist() for array in ranked[:3]), strict=True)
     }
     result = [
         {"path": ask.path(track_id), "playlists": [{"name": name, "score": chance} for name, chance in best]}

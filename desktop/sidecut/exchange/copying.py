@@ -16,6 +16,7 @@ from sidecut.errors import SidecutError
 from sidecut.exchange.atomic import replacing
 from sidecut.exchange.styles import safe_name
 from sidecut.library.tracks import Track
+from sidecut.paths import for_disk
 
 _MP3_BITS_A_SECOND = 256_000
 
@@ -55,7 +56,7 @@ def _is_copy(target: Path, track: Track) -> bool:
     """By its size and a block from the middle, since reading all that is on a stick would take minutes."""
     if not target.is_file() or target.stat().st_size != track.size:
         return False
-    with suppress(OSError), target.open("rb") as there, open(track.path, "rb") as here:
+    with suppress(OSError), target.open("rb") as there, open(for_disk(track.path), "rb") as here:
         for file in (there, here):
             file.seek(track.size // 2)
         return there.read(4096) == here.read(4096)
@@ -77,7 +78,7 @@ def carry_out(copies: Sequence[Copy], progress: Callable[[int, int], None]) -> d
     for done, copy in enumerate(copies):
         progress(done, len(copies))
         try:
-            with open(copy.track.path, "rb") as source, replacing(copy.target) as target:
+            with open(for_disk(copy.track.path), "rb") as source, replacing(copy.target) as target:
                 if copy.target.suffix == Path(copy.track.path).suffix:
                     shutil.copyfileobj(source, target)
                 else:

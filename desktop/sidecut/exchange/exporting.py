@@ -15,11 +15,21 @@ from sidecut.exchange.atomic import replacing
 from sidecut.exchange.copying import Copy
 from sidecut.exchange.formats import m3u
 from sidecut.exchange.matching import is_address
+from sidecut.exchange.parsed import key_in_file
 from sidecut.exchange.styles import Style, safe_name
-from sidecut.library import files, playlist_files, playlists, tracks
+from sidecut.library import folders, playlist_files, playlists, tracks
 from sidecut.library.database import Library
-from sidecut.library.playlist_files import Exported
-from sidecut.library.playlists import Playlist, Reference
+from sidecut.library.edits import editing
+from sidecut.library.playlist_files import Exported, MergeBase
+from sidecut.library.playlists import Entry, Playlist, Reference
+
+
+class Line(NamedTuple):
+    """One song of a playlist file."""
+
+    track_id: int | None  # None for the address of a stream
+    reference: Reference
+    copy: Copy | None = None
 
 
 class PlaylistFile(NamedTuple):
@@ -27,14 +37,18 @@ class PlaylistFile(NamedTuple):
 
     playlist: Playlist
     path: Path
-    songs: list[tuple[Reference, Copy | None]]
+    songs: list[Line]
     left_out: list[str]  # a line for each entry, with the reason
+
+    @property
+    def lines(self) -> list[str]:
+        return m3u.render(song.reference for song in self.songs)
 
 
 @dataclass(frozen=True)
 class Plan:
     style: Style
-    sheets: list[PlaylistFile]
+    files: list[PlaylistFile]
     copies: list[Copy]  # those that are not there yet
     conflicts: list[Path]  # files in the way that are not Sidecut's, or were edited since
 
@@ -58,23 +72,22 @@ def plan(
     as_mp3: bool = False,
 ) -> Plan:
     folder = Path(os.path.abspath(folder))
-    roots = [Path(os.fsdecode(root)) for root in files.roots(library).values()]
+    roots = [Path(os.fsdecode(root)) for root in folders.roots(library)]
     place = copying.Places(folder, roots, as_mp3=as_mp3) if copy else None
-    sheets = []
+    files = []
     for playlist, name in _file_names(library, folder).items():
         if playlist.id in playlist_ids:
-            sheet = PlaylistFile(playlist, folder / f"{name}{style.suffix}", [], [])
-            _fill(library, sheet, style, [folder] if copy else roots, place)
-            sheets.append(sheet)
-    copies = dict.fromkeys(each for sheet in sheets for _, each in sheet.songs if each)
+            files.append(PlaylistFile(playlist, folder / f"{name}{style.suffix}", [], []))
+            _fill(library, files[-1], style, [folder] if copy else roots, place)
+    copies = dict.fromkeys(song.copy for file in files for song in file.songs if song.copy)
     conflicts = [
-        sheet.path
-        for sheet in sheets
-        if os.path.lexists(sheet.path)
-        and not _is_ours(library, sheet.path)
-        and not _holds(sheet.path, _content(sheet, style))
+        file.path
+        for file in files
+        if os.path.lexists(file.path)
+        and not unedited_export(library, file.path)
+        and not _holds(file.path, style.encode(file.lines))
     ]
-    return Plan(style, sheets, [each for each in copies if not each.target.exists()], conflicts)
+    return Plan(style, files, [each for each in copies if not each.target.exists()], conflicts)
 
 
 def write(
@@ -84,21 +97,20 @@ def write(
     if plan.conflicts and not overwrite:
         raise SidecutError(plan.objection)
     failed = copying.carry_out(plan.copies, progress)
-    written = []
-    for sheet in plan.sheets:
-        lost = [f"{song.label}: {failed[copy]}" for song, copy in sheet.songs if copy in failed]
-        songs = [(song, copy) for song, copy in sheet.songs if copy not in failed]
-        written.append(sheet._replace(songs=songs, left_out=sheet.left_out + lost))
-        content = _content(written[-1], plan.style)
-        export = Exported(os.fsencode(sheet.path), _digest(content), sheet.playlist.id)
-        if not _holds(sheet.path, content):
-            with suppress(SidecutError):  # playlists must get out of a library that can record nothing
-                playlist_files.announce_export(library, export)
-            with replacing(sheet.path) as file:
-                file.write(content)
-        if playlist_files.exports(library, export.path) != [export]:
-            with suppress(SidecutError):
-                playlist_files.settle_export(library, export.path, export)
+    unreachable = {copy for copy in failed if not os.path.exists(copy.track.path)}
+    written, spared = [], []
+    for file in plan.files:
+        if file.path.exists() and any(song.copy in unreachable for song in file.songs):
+            spared.append(file.path.name)
+            continue
+        lost = [f"{song.reference.label}: {failed[song.copy]}" for song in file.songs if song.copy in failed]
+        songs = [song for song in file.songs if song.copy not in failed]
+        written.append(file._replace(songs=songs, left_out=file.left_out + lost))
+        _write(library, written[-1], plan.style)
+    if spared:
+        raise SidecutError(
+            f"Some songs cannot be reached, so these are left as they were: {', '.join(spared)}"
+        )
     return written
 
 
@@ -107,41 +119,73 @@ def mirror(library: Library, folder: Path, style: Style) -> list[Path]:
     if not folder.is_dir():
         raise SidecutError(f"The folder for exports, {folder}, is not there")
     planned = plan(library, [playlist.id for playlist in playlists.every(library)], folder, style)
-    free = [sheet for sheet in planned.sheets if sheet.path not in planned.conflicts]
-    write(library, replace(planned, sheets=free, conflicts=[]), progress=lambda *_: None)
-    current = {names.caseless(sheet.path.name) for sheet in planned.sheets}
+    free = [file for file in planned.files if file.path not in planned.conflicts]
+    write(library, replace(planned, files=free, conflicts=[]), progress=lambda *_: None)
+    current = {names.caseless(file.path.name) for file in planned.files}
     for export in playlist_files.exports(library):
         path = Path(os.fsdecode(export.path))
-        if path.parent == folder and names.caseless(path.name) not in current and _is_ours(library, path):
+        is_outdated = (path.parent, path.suffix) == (folder, style.suffix) and names.caseless(
+            path.name
+        ) not in current
+        if is_outdated and unedited_export(library, path):
             path.unlink()
             playlist_files.settle_export(library, export.path, None)
     return planned.conflicts
 
 
+def unedited_export(library: Library, path: Path) -> Exported | None:
+    """The record of the file at `path`, if it is just as Sidecut wrote it."""
+    is_m3u = path.suffix.lower() in (".m3u", ".m3u8") and path.is_file()
+    alike = playlist_files.exports_of(library, _digest(path.read_bytes())) if is_m3u else []
+    name = names.caseless(str(path))
+    return next((export for export in alike if names.caseless(os.fsdecode(export.path)) == name), None)
+
+
+def _write(library: Library, file: PlaylistFile, style: Style) -> None:
+    content = style.encode(file.lines)
+    export = Exported(os.fsencode(file.path), _digest(content), file.playlist.id)
+    if not _holds(file.path, content):
+        with suppress(SidecutError):  # playlists must get out of a library that can record nothing
+            playlist_files.announce_export(library, export)
+        with replacing(file.path) as target:
+            target.write(content)
+    if playlist_files.exports(library, export.path) != [export]:
+        (read_back,) = m3u.parse("\n".join(file.lines)).playlists
+        entries = [
+            Entry(song.track_id, ref) for song, ref in zip(file.songs, read_back.references, strict=True)
+        ]
+        base = {key_in_file(replace(read_back, name=file.path.stem)): MergeBase(file.playlist.id, entries)}
+        with suppress(SidecutError), editing(library, "Export") as edit:
+            playlist_files.settle_export(library, export.path, export)
+            playlist_files.set_merge_bases(edit, os.path.realpath(export.path), base)
+
+
 def _fill(
-    library: Library, sheet: PlaylistFile, style: Style, roots: Sequence[Path], place: copying.Places | None
+    library: Library, file: PlaylistFile, style: Style, roots: Sequence[Path], place: copying.Places | None
 ) -> None:
-    entries = playlists.entries(library, sheet.playlist.id)
-    known = tracks.by_id(library, playlists.track_ids(entries))
+    with library.snapshot():
+        entries = playlists.entries(library, file.playlist.id)
+        known = tracks.by_id(library, playlists.track_ids(entries))
     for track_id, reference in entries:
         if track_id is None and reference:
             if is_address(reference.location) and reference.location.isprintable():
-                sheet.songs.append((reference, None))
+                file.songs.append(Line(None, reference))
             else:
-                sheet.left_out.append(f"{reference.label}: not in the library")
+                file.left_out.append(f"{reference.label}: not in the library")
             continue
         track = known[track_id or 0]
         song = Reference.to(track)._replace(title=track.name)
-        copy = place(track) if place and track.state != "missing" else None
-        location = style.location(
-            copy.target if copy else Path(track.path), folder=sheet.path.parent, roots=roots
-        )
         if track.state == "missing":
-            sheet.left_out.append(f"{song.label}: the file is missing")
-        elif location is None:
-            sheet.left_out.append(f"{song.label}: its path cannot be written in this style")
+            file.left_out.append(f"{song.label}: the file is missing")
+            continue
+        copy = place(track) if place else None
+        location = style.location(
+            copy.target if copy else Path(track.path), folder=file.path.parent, roots=roots
+        )
+        if location is None:
+            file.left_out.append(f"{song.label}: its path cannot be written in this style")
         else:
-            sheet.songs.append((song._replace(location=location), copy))
+            file.songs.append(Line(track.id, song._replace(location=location), copy))
 
 
 def _file_names(library: Library, folder: Path) -> dict[Playlist, str]:
@@ -156,9 +200,8 @@ def _file_names(library: Library, folder: Path) -> dict[Playlist, str]:
     }
 
     def claim(playlist: Playlist) -> tuple[bool, bool]:
-        return (playlist.id, folder / safe_name(playlist.name)) in held, safe_name(
-            playlist.name
-        ) == playlist.name
+        name = safe_name(playlist.name)
+        return (playlist.id, folder / name) in held, name == playlist.name
 
     taken: set[str] = set()
     chosen = {}
@@ -169,18 +212,9 @@ def _file_names(library: Library, folder: Path) -> dict[Playlist, str]:
     return {playlist: chosen[playlist] for playlist in every}
 
 
-def _content(sheet: PlaylistFile, style: Style) -> bytes:
-    return style.encode(m3u.render(song for song, _ in sheet.songs))
-
-
 def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
 def _holds(path: Path, content: bytes) -> bool:
     return path.is_file() and path.read_bytes() == content
-
-
-def _is_ours(library: Library, path: Path) -> bool:
-    digests = {export.digest for export in playlist_files.exports(library, os.fsencode(path))}
-    return bool(digests) and path.is_file() and _digest(path.read_bytes()) in digests

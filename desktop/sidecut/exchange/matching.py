@@ -23,7 +23,6 @@ _FILE_URL = re.compile(r"file:(//(localhost)?(?=/))?(/(?=[a-z]:))?", re.IGNORECA
 _COMMON_FOLDER = re.compile(
     r"(cd|dis[ck]|side) ?\w{0,2}|greatest hits|(the )?best of|live|singles|music|unknown.*"
 )
-_COMMON_NAME = re.compile(r"[\d\W_]*(audio ?track|track|piste|titel|pista|untitled|intro|outro)?[\d\W_]*")
 _TRACK_NUMBER = re.compile(r"^\d{1,3}[\s.-]+")
 _DASH = re.compile(" [-–—] ")
 _BETWEEN_NAMES = re.compile(r"[,&/]| and | with | x ")
@@ -37,7 +36,8 @@ def is_address(location: str) -> bool:
 
 class Matcher:
     def __init__(self, tracks: Sequence[Track]) -> None:
-        self._tracks = tracks
+        """A forgotten track is found by its very path alone."""
+        self._tracks = [track for track in tracks if track.state != "forgotten"]
         self._by_path = {track.path: track.id for track in tracks}
 
     def match(self, reference: Reference) -> int | None:
@@ -63,7 +63,7 @@ class Matcher:
         shared = {track.id: _shared(folders, _folders(track.path)) for track in found}
         if all(map(_COMMON_FOLDER.fullmatch, folders[: max(shared.values(), default=0)])):
             # The name alone fits, so it must say something, and nothing may speak against it.
-            needed = len(_folders(reference.location)) if _COMMON_NAME.fullmatch(name) else 0
+            needed = len(_folders(reference.location)) if names.is_generic_title(name) else 0
             found = [
                 each for each in found if shared[each.id] >= needed and not _contradicts(each, reference)
             ]
@@ -174,15 +174,15 @@ def _other_length(track: Track, reference: Reference) -> bool:
 
 
 def _contradicts(track: Track, reference: Reference) -> bool:
-    """Whether the entry's artist is not the track's or, where that cannot be told, its length is not."""
+    """Whether the entry's length or artist is not the track's."""
+    if _other_length(track, reference):
+        return True
     credits = [reference.artist] if reference.artist else [artist for artist, _ in _readings(reference.title)]
-    if track.artist and any(_same_artist(credit, track) for credit in credits):
-        return False
     # Other letters may be misread or transliterated, and in "07 - Title" there is no artist.
-    is_clear = bool(credits) and all(each.isascii() and not each.isdigit() for each in credits)
-    return (is_clear and bool(track.artist) and str(track.artist).isascii()) or _other_length(
-        track, reference
+    is_clear = bool(credits and track.artist) and all(
+        each.isascii() and not each.isdigit() for each in credits
     )
+    return is_clear and str(track.artist).isascii() and not any(_same_artist(each, track) for each in credits)
 
 
 def _detail(track: Track, reference: Reference) -> tuple[bool, ...]:

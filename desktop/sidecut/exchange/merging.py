@@ -1,9 +1,38 @@
-"""Bringing a file's changes into a playlist that the user has edited too."""
+"""The three-way merge that brings a file's changes into a playlist that the user has edited too."""
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
 
-from sidecut.library.playlists import Entry
+from sidecut.library.playlists import Entry, Reference
+
+
+def align(
+    base: Sequence[Entry], ours: Sequence[Entry], theirs: Sequence[Entry]
+) -> tuple[list[Entry], list[Entry], list[Entry]]:
+    """The three lists, with one track for each reference. `theirs` comes as today's matcher read it.
+
+    Files may have been renamed since the base was taken, so that a line names another song today. Whether the
+    playlist file has followed that is told by which reading leaves more of its songs as they were.
+    """
+    picked, remembered, today = (
+        {_spelling(ref): track_id for track_id, ref in entries if ref and track_id}
+        for entries in (ours, base, theirs)
+    )
+
+    def read(entries: Sequence[Entry], meant: dict[Hashable, int]) -> list[Entry]:
+        return [Entry(meant.get(_spelling(ref), id_) if ref else id_, ref) for id_, ref in entries]
+
+    as_before, as_today = today | remembered | picked, remembered | today | picked
+    before = read(base, as_before)
+    readings = [read(theirs, as_before), read(theirs, as_today)]
+    songs = Counter(entry.song for entry in before)
+    likeliest = max(readings, key=lambda reading: (songs & Counter(entry.song for entry in reading)).total())
+    return before, read(ours, as_before), likeliest
+
+
+def lean(entries: Sequence[Entry]) -> list[Entry]:
+    """Without the references of the entries that were matched."""
+    return [Entry(entry.track_id) if entry.track_id else entry for entry in entries]
 
 
 def merge(base: Sequence[Entry], ours: Sequence[Entry], theirs: Sequence[Entry]) -> list[Entry]:
@@ -24,6 +53,11 @@ def merge(base: Sequence[Entry], ours: Sequence[Entry], theirs: Sequence[Entry])
             arrivals.setdefault(anchor, []).append(key)
     merged = [*arrivals[None], *(each for key in order for each in (key, *arrivals.get(key, ())))]
     return [mine.get(key) or new[key] for key in merged]
+
+
+def _spelling(reference: Reference) -> Hashable:
+    """What the file says, wherever the file is."""
+    return reference._replace(base="")
 
 
 def _keys(entries: Sequence[Entry]) -> list[Hashable]:

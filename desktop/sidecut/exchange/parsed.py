@@ -35,3 +35,8 @@ def seconds(text: str | None, *, unit: float = 1.0) -> float | None:
 def lines(text: str) -> list[str]:
     """Unlike `str.splitlines`, this splits at nothing that a file's name may hold."""
     return [line for part in re.split("[\r\n]", text) if (line := part.strip(" \t\ufeff\0\x1a"))]
+
+
+def key_in_file(playlist: ParsedPlaylist, appearance: int = 1) -> str:
+    """What tells a playlist from the others in its file, also when the file is read again."""
+    return f"{playlist.key or f'{playlist.folder}/{playlist.name}'}#{appearance}"

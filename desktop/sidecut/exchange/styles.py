@@ -36,10 +36,10 @@ class Style:
                 return None
             line = self.root.rstrip("/\\") + "/" + max(inside, key=lambda path: len(path.parts)).as_posix()
         elif self.absolute or song.anchor != folder.anchor:
-            line = song.as_posix()
+            line = str(song)
         else:
-            # The system follows a link before it goes up, so ".." starts from the folder's real place.
-            start = folder if song.is_relative_to(folder) else folder.resolve()
+            # Any system but Windows follows a link before it goes up, so ".." starts from the real folder.
+            start = folder if os.name == "nt" or song.is_relative_to(folder) else folder.resolve()
             line = Path(os.path.relpath(song, start)).as_posix()
             if re.match(r"[#\s\ufeff]|[^/]*:", line):
                 line = f"./{line}"

@@ -6,50 +6,77 @@ So restoring all is a copy and a rescan, and the migrations serve old backups to
 
 import os
 import shutil
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from sidecut.errors import SidecutError
-from sidecut.library import playlists, settings, tracks
-from sidecut.library.database import Library, backup_folder, is_in_use
-from sidecut.library.edits import Edit
-from sidecut.library.playlists import Entry, Playlist, Reference
+from sidecut.library import playlists, settings, topics
+from sidecut.library.database import WITHOUT_SECRETS, DamagedLibraryError, Library, backup_folder, is_in_use
+from sidecut.library.playlists import Playlist
+from sidecut.library.topics import Topic
+from sidecut.library.tracks import HAS_USER_DATA, REFERRING_TABLES
+
+#: A change in any of these is worth a backup. Plays alone are worth one a day.
+TOPICS: frozenset[Topic] = frozenset({"playlists", "feedback", "namesakes"})
 
 _KEEP_LATEST = 3
 _KEEP_PERIODS = 6  # of ten minutes
 _KEEP_DAYS = 14
 _NAME = "%Y-%m-%d %H.%M.%S.%f.db"
 _KEPT_WHOLE = (
-    *("playlists", "entries", "dismissals", "imports", "exports", "playlist_files", "exclusions"),
-    *("term_edits", "namesakes", "settings", "revisions"),
+    *("roots", "playlists", "merge_bases", "exports", "playlist_files", "exclusions", "namesakes"),
+    *("revisions", "sqlite_sequence"),
 )
-_TRACKS_THAT_MATTER = """
-    plays OR rating OR id IN (
-        SELECT track_id FROM live.entries UNION SELECT track_id FROM live.dismissals
-        UNION SELECT track_id FROM live.term_edits
-        UNION SELECT CAST(value AS INTEGER) FROM live.exclusions WHERE kind = 'track'
-    )"""
 
 
 def listed(path: Path) -> list[Path]:
-    """The backups of the library at `path`, newest first."""
-    return sorted(backup_folder(path).glob("????-??-?? ??.??.??.*.db"), reverse=True)
+    """The backups of the library at `path`, newest first. Other files in their folder are ignored."""
+    times = {}
+    for file in filter(Path.is_file, backup_folder(path).glob("*.db")):
+        with suppress(ValueError):
+            times[file] = taken(file)
+    return sorted(times, key=times.__getitem__, reverse=True)
 
 
 def taken(backup: Path) -> datetime:
     return datetime.strptime(backup.name, _NAME)
 
 
+@contextmanager
+def opened(backup: Path) -> Iterator[Library]:
+    """A checked copy of a backup, in today's format. The backup itself is never changed."""
+    with TemporaryDirectory() as scratch, ExitStack() as stack:
+        is_sound = False
+        with suppress(DamagedLibraryError):
+            library = stack.enter_context(Library(shutil.copyfile(backup, Path(scratch, "backup.db"))))
+            is_sound = bool(library.revisions()) and library.value("PRAGMA integrity_check") == "ok"
+        if not is_sound:
+            raise SidecutError(
+                f"The backup of {taken(backup):%Y-%m-%d %H:%M} is damaged or empty; try another"
+            )
+        yield library
+
+
+def newest_sound(path: Path) -> Path | None:
+    for backup in listed(path):
+        with suppress(SidecutError, OSError), opened(backup):
+            return backup
+    return None
+
+
 def keep_up(library: Library) -> None:
     """Back up, if the user has made anything since the last backup."""
-    saved = {}
+    saved: topics.Revisions = {}
+    is_recent = False
     for newest in listed(library.path)[:1]:
-        with suppress(SidecutError), Library(newest) as backup:
-            saved = backup.revisions()
-    now = library.revisions()
-    if any(now.get(topic) != saved.get(topic) for topic in ("playlists", "opinions")):
+        with suppress(SidecutError, OSError), opened(newest) as backup:
+            saved, is_recent = backup.revisions(), datetime.now() - taken(newest) < timedelta(days=1)
+    changed = topics.changed(saved, library.revisions())
+    if changed & TOPICS or ("plays" in changed and not is_recent):
         take(library)
 
 
@@ -58,10 +85,16 @@ def take(library: Library) -> Path:
     partial = target.with_suffix(".partial")
     try:
         with Library(partial) as backup, backup.copying_from(library) as db:
-            db.execute("INSERT INTO roots SELECT * FROM live.roots")
-            db.execute(f"INSERT INTO tracks SELECT * FROM live.tracks WHERE {_TRACKS_THAT_MATTER}")
+            for table in REFERRING_TABLES:
+                db.execute(f"INSERT INTO main.{table} SELECT * FROM live.{table}")
+            db.execute(f"INSERT INTO main.tracks SELECT * FROM live.tracks WHERE {HAS_USER_DATA}")
+            db.execute(
+                """INSERT INTO main.merged_tracks SELECT * FROM live.merged_tracks
+                   WHERE track_id IN (SELECT id FROM main.tracks)"""
+            )
+            db.execute(f"INSERT INTO main.settings SELECT key, {WITHOUT_SECRETS} FROM live.settings")
             db.execute("DELETE FROM main.sqlite_sequence")
-            for table in ("sqlite_sequence", *_KEPT_WHOLE):
+            for table in _KEPT_WHOLE:
                 db.execute(f"INSERT INTO main.{table} SELECT * FROM live.{table}")
         partial.replace(target)
     finally:
@@ -72,41 +105,30 @@ def take(library: Library) -> Path:
 
 def contents(backup: Path) -> list[tuple[Playlist, int]]:
     """A backup's playlists, each with its number of songs."""
-    with Library(backup) as library:
+    with opened(backup) as library:
         sizes = playlists.sizes(library)
         return [(playlist, sizes[playlist.id]) for playlist in playlists.every(library)]
 
 
-def restore_playlist(edit: Edit, backup: Path, name: str) -> Playlist:
-    """Bring back one playlist as it was, beside any that has its name now."""
-    with Library(backup) as then:
-        playlist = playlists.named(then, name)
-        content = playlists.entries(then, playlist.id)
-        were = tracks.by_id(then, playlists.track_ids(content))
-    # An id alone proves nothing: the library may have been built anew since.
-    now = tracks.by_id(edit.library, were)
-    entry_for = {}
-    for id_, was in were.items():
-        same = id_ in now and (now[id_].added, now[id_].label) == (was.added, was.label)
-        found = id_ if same else tracks.id_at(edit.library, was.path)
-        entry_for[id_] = Entry(found, None if found else Reference.to(was))
-    content = [entry_for[entry.track_id] if entry.track_id else entry for entry in content]
-    return playlists.create(edit, playlist.name, content, folder=playlist.folder, learn=playlist.learn)
-
-
 def restore_all(path: Path, backup: Path) -> Path:
     """Put a backup in the place of the library. Returns where the old one went."""
-    Library(backup).close()
-    if is_in_use(path):
-        raise SidecutError("The library is open elsewhere; close Sidecut's window and try again")
     aside = backup_folder(path) / datetime.now().strftime("replaced %Y-%m-%d %H.%M.%S.%f.sqlite")
-    partial = Path(shutil.copy(backup, aside.with_suffix(".partial")))
+    real = Path(os.path.realpath(path))  # a link to the library stays a link
+    partial = real.with_name(f"{real.name}.partial")
+    with opened(backup) as restored:
+        if is_in_use(path):
+            raise SidecutError("The library is open elsewhere; close Sidecut's window and try again")
+        key = ""
+        with suppress(SidecutError), Library(path) as replaced:
+            key = settings.load(replaced).lastfm_key
+        # A yes to look-ups in the backup may have been taken back since.
+        settings.save(restored, replace(settings.load(restored), online=None, lastfm_key=key))
+        restored.close()
+        shutil.copyfile(restored.path, partial)
     for suffix in ("", "-wal", "-shm"):
-        if os.path.exists(f"{path}{suffix}"):
-            os.replace(f"{path}{suffix}", f"{aside}{suffix}")
-    partial.replace(path)
-    with Library(path) as restored:  # a yes in the backup may have been taken back since
-        settings.save(restored, replace(settings.load(restored), online=None))
+        if os.path.exists(f"{real}{suffix}"):
+            shutil.move(f"{real}{suffix}", f"{aside}{suffix}")
+    partial.replace(real)
     return aside
 
 

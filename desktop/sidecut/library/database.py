@@ -3,30 +3,32 @@
 import json
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 import platformdirs
 from sqlite_utils import Database
 
-from sidecut.errors import SidecutError
+from sidecut.errors import ConflictError, SidecutError
 from sidecut.library.schema import APPLICATION_ID, migrations
+from sidecut.library.topics import Revisions, Topic
 
-#: What a write changed. Every process tells from a topic's revision whether its own copy is stale.
-Topic = Literal["tracks", "sounds", "models", "playlists", "opinions", "settings"]
 Parameters = Sequence[Any] | Mapping[str, Any]
 
 _LOCK_SECONDS = 30
+_OLDEST_SQLITE = (3, 31)  # for generated columns
 _CAUSES = {
     sqlite3.SQLITE_FULL: "The disk that holds the library is full, so the change was not saved",
     sqlite3.SQLITE_READONLY: "The library is read-only, so nothing can be saved in it",
     sqlite3.SQLITE_BUSY: "Another program has locked the library, so the change was not saved",
-    sqlite3.SQLITE_CANTOPEN: "The library cannot be opened; its folder may be read-only",
+    sqlite3.SQLITE_CANTOPEN: "The library or its folder is read-only or out of reach",
     sqlite3.SQLITE_IOERR: "The disk that holds the library is full or failing, so nothing was saved",
-    sqlite3.SQLITE_CONSTRAINT_FOREIGNKEY: "A song or playlist is gone meanwhile, so the change was not saved",
 }
+_CANNOT_WRITE = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR)
+#: The value of a row of `settings` as it may go into a backup.
+WITHOUT_SECRETS = "CASE key WHEN 'settings' THEN json_remove(value, '$.lastfm_key') ELSE value END"
 
 
 class DamagedLibraryError(SidecutError):
@@ -46,11 +48,8 @@ def backup_folder(path: Path) -> Path:
 
 def is_in_use(path: Path) -> bool:
     """Whether any other connection has the library open, even idly."""
-    try:
-        with closing(sqlite3.connect(path, timeout=0)) as probe:
-            probe.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE")
-    except sqlite3.DatabaseError as error:
-        return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+    with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(path, timeout=0)) as probe:
+        return not _takes(probe, "PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE")
     return False
 
 
@@ -66,28 +65,23 @@ class Library:
     """One connection to a library. Each thread and process opens its own."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path.absolute()
+        if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+            raise SidecutError(
+                f"Sidecut needs SQLite 3.31 or later; this Python has {sqlite3.sqlite_version}"
+            )
+        self.path = Path(os.path.abspath(path))
         self.path.parent.mkdir(parents=True, exist_ok=True)
         if self.path.is_file() and not self.path.stat().st_size and backup_folder(self.path).exists():
             raise DamagedLibraryError(self.path)
-        # Where no log can be made beside it, nothing can change the file, and it is read without one.
-        frozen = not os.access(self.path.parent, os.W_OK) and not os.path.exists(f"{self.path}-wal")
-        target = f"{self.path.as_uri()}?mode=ro&immutable=1" if frozen else self.path
+        self._obstacle: str | None = None  # why nothing can be saved
         with self._explained():
-            self._connection = sqlite3.connect(
-                target, timeout=_LOCK_SECONDS, isolation_level=None, uri=frozen
-            )
-        try:
-            with self._explained():
-                self._db = Database(self._connection, execute_plugins=False)
-                self._upgrade()
-                self._connection.executescript(
-                    "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA cache_size = -32000;"
-                    "PRAGMA journal_size_limit = 16000000"
-                )
-        except BaseException:
-            self.close()
-            raise
+            try:
+                self._open(self.path)
+            except sqlite3.DatabaseError as error:
+                if _code(error) not in _CANNOT_WRITE or not self.path.is_file():
+                    raise
+                self._obstacle = _CAUSES[_code(error)]
+                self._open_for_reading()
 
     def __enter__(self) -> Self:
         return self
@@ -129,15 +123,14 @@ class Library:
         """A transaction, or part of the one that is open. It is on the disk when the block ends."""
         connection = self._connection
         outermost = not connection.in_transaction
+        if self._obstacle:
+            raise SidecutError(f"{self._obstacle} ({self.path})")
         with self._explained():
             if outermost:
                 connection.execute("BEGIN IMMEDIATE")
             try:
                 yield connection
-                connection.executemany(
-                    "INSERT INTO revisions VALUES (?, 1) ON CONFLICT DO UPDATE SET number = number + 1",
-                    [(topic,) for topic in topics],
-                )
+                connection.executemany("REPLACE INTO revisions VALUES (?, random())", zip(topics))
                 if outermost:
                     connection.commit()
             finally:
@@ -148,12 +141,45 @@ class Library:
     def copying_from(self, other: "Library") -> Iterator[sqlite3.Connection]:
         """A transaction that sees `other` as the schema `live`, and takes no lock on it."""
         with self._explained():
+            self._connection.execute("PRAGMA foreign_keys = OFF")  # so that tables can come in any order
             self._connection.execute("ATTACH ? AS live", [os.fsencode(other.path)])
             with self._db.atomic():
                 yield self._connection
 
-    def revisions(self) -> dict[Topic, int]:
+    def revisions(self) -> Revisions:
         return dict(self.read("SELECT topic, number FROM revisions"))
+
+    @contextmanager
+    def scan_lock(self, while_waiting: Callable[[], None] = lambda: None) -> Iterator[None]:
+        """Be the only one, among all processes, who matches tracks to files. Edits go on meanwhile."""
+        file = f"{os.path.realpath(self.path)}-scan"
+        with self._explained(), closing(sqlite3.connect(file, timeout=0.2, isolation_level=None)) as lock:
+            while not _takes(lock, "PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE"):
+                while_waiting()
+            yield
+
+    def _open(self, target: Path | str, pragmas: str = "") -> None:
+        self._connection = sqlite3.connect(target, timeout=_LOCK_SECONDS, isolation_level=None, uri=True)
+        try:
+            self._connection.executescript(pragmas)
+            self._db = Database(self._connection, execute_plugins=False)
+            self._upgrade()
+            self._connection.executescript(
+                "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA cache_size = -32000;"
+                "PRAGMA journal_size_limit = 16000000"
+            )
+        except BaseException:
+            self.close()
+            raise
+
+    def _open_for_reading(self) -> None:
+        """Do without the index of the write-ahead log, for which a full or read-only disk has no room."""
+        log = Path(f"{os.path.realpath(self.path)}-wal")
+        if log.exists() and log.stat().st_size:
+            unlocked = "win32-none" if os.name == "nt" else "unix-none"
+            self._open(f"{self.path.as_uri()}?mode=ro&vfs={unlocked}", "PRAGMA locking_mode = EXCLUSIVE")
+        else:
+            self._open(f"{self.path.as_uri()}?mode=ro&immutable=1")
 
     def _upgrade(self) -> None:
         if self._db.table_names() and self.value("PRAGMA application_id") != APPLICATION_ID:
@@ -165,24 +191,59 @@ class Library:
             raise SidecutError(f"{self.path} was written by a newer Sidecut; update Sidecut to open it")
         if applied == known:
             return
-        if applied:
-            backup_folder(self.path).mkdir(exist_ok=True)
-            before = backup_folder(self.path) / f"before-{min(known - applied)}.sqlite"
-            with closing(sqlite3.connect(before)) as copy:
-                self._connection.backup(copy)
+        if self._obstacle:
+            self._switch_to_temporary_copy()
         self._db.enable_wal()
-        with self.writing():
+        self._connection.execute("BEGIN IMMEDIATE")
+        with self._connection:
+            # Another process may have upgraded it while this one waited for the lock.
+            if applied and not self._obstacle and (pending := migrations.pending(self._db)):
+                _copy_whole(self.path, backup_folder(self.path) / f"before-{pending[0].name}.sqlite")
             migrations.apply(self._db)
+
+    def _switch_to_temporary_copy(self) -> None:
+        with closing(self._connection) as original:
+            self._connection = sqlite3.connect("", isolation_level=None)
+            original.backup(self._connection)
+        self._db = Database(self._connection, execute_plugins=False)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
         except sqlite3.DatabaseError as error:
-            detail = getattr(error, "sqlite_errorcode", 0)
-            code = detail if detail in _CAUSES else detail & 0xFF
-            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            if getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_CONSTRAINT_FOREIGNKEY:
+                raise ConflictError("A song or playlist is gone meanwhile, so nothing was changed") from error
+            if _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
                 raise DamagedLibraryError(self.path) from error
-            if code in _CAUSES:
-                raise SidecutError(f"{_CAUSES[code]} ({self.path})") from error
+            if _code(error) in _CAUSES:
+                raise SidecutError(f"{_CAUSES[_code(error)]} ({self.path})") from error
             raise
+
+
+def _code(error: sqlite3.DatabaseError) -> int:
+    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
+
+
+def _takes(connection: sqlite3.Connection, locking_script: str) -> bool:
+    """Whether the script got its lock."""
+    try:
+        connection.executescript(locking_script)
+    except sqlite3.DatabaseError as error:
+        if _code(error) != sqlite3.SQLITE_BUSY:
+            raise
+        return False
+    return True
+
+
+def _copy_whole(path: Path, target: Path) -> None:
+    with suppress(OSError):  # SQLite names the cause
+        target.parent.mkdir(exist_ok=True)
+    try:
+        with closing(sqlite3.connect(path)) as source, closing(sqlite3.connect(target)) as copy:
+            source.backup(copy)
+            if copy.execute("SELECT 1 FROM settings WHERE value LIKE '%lastfm_key%'").fetchall():
+                copy.executescript(f"UPDATE settings SET value = {WITHOUT_SECRETS}; VACUUM")
+    except sqlite3.DatabaseError:
+        target.unlink(missing_ok=True)  # or half a copy would keep the disk full
+        raise

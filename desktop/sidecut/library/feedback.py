@@ -1,13 +1,16 @@
-"""What the user has said of suggestions: songs dismissed from a playlist, and music kept out of all."""
+"""The user's word on songs: dismissals from a playlist, exclusions from all suggestions, and ratings."""
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 from urllib.parse import quote, unquote_to_bytes
 
+from sidecut import paths
+from sidecut.library import tracks
 from sidecut.library.database import Library
 from sidecut.library.edits import Edit, Scope
+from sidecut.library.tracks import History
 
 
 class Exclusion(NamedTuple):
@@ -15,22 +18,34 @@ class Exclusion(NamedTuple):
     value: str  # a percent-encoded path, a term, or a track's id
 
 
-def folder_exclusion(folder: str) -> Exclusion:
+def folder_exclusion(folder: str | bytes) -> Exclusion:
     return Exclusion("folder", quote(os.fsencode(folder)))
 
 
 def folder_prefix(value: str) -> bytes:
     """What the paths in an excluded folder start with."""
-    return os.path.join(unquote_to_bytes(value), b"")
+    return paths.prefix(unquote_to_bytes(value))
 
 
-def follow_folder(library: Library, old: bytes, new: bytes) -> None:
-    """Keep ruling out what is in a folder that has moved. Both paths end in a separator."""
-    with library.writing("opinions") as db:
-        for kind, value in exclusions(library):
-            if kind == "folder" and (path := folder_prefix(value)).startswith(old):
-                moved = quote(new + path.removeprefix(old))
-                db.execute("UPDATE OR REPLACE exclusions SET value = ? WHERE value = ?", [moved, value])
+def excluded_folders(library: Library) -> dict[bytes, Exclusion]:
+    return {unquote_to_bytes(each.value): each for each in exclusions(library) if each.kind == "folder"}
+
+
+def exclusions(library: Library) -> list[Exclusion]:
+    rows = library.read(
+        """SELECT kind, value FROM exclusions
+           UNION ALL SELECT 'track', CAST(id AS TEXT) FROM tracks WHERE excluded"""
+    )
+    return sorted(map(Exclusion._make, rows))
+
+
+def set_excluded(edit: Edit, changed: Iterable[Exclusion], *, excluded: bool) -> None:
+    named = set(changed)
+    edit.set_values("excluded", {int(value): excluded for kind, value in named if kind == "track"})
+    for kind in {each.kind for each in named} - {"track"}:
+        scope = Scope("exclusions", "kind", kind, "feedback")
+        now = scope.rows(edit.library)
+        edit.replace(scope, [row for row in (now | named if excluded else now - named) if row[0] == kind])
 
 
 def dismissed(library: Library) -> dict[int, list[int]]:
@@ -42,7 +57,7 @@ def dismissed(library: Library) -> dict[int, list[int]]:
 
 
 def set_dismissed(edit: Edit, playlist_id: int, track_ids: Iterable[int]) -> None:
-    rows = [(playlist_id, track_id) for track_id in set(track_ids)]
+    rows = [(playlist_id, track_id) for track_id in track_ids]
     edit.replace(Scope("dismissals", "playlist_id", playlist_id, "playlists"), rows)
 
 
@@ -50,13 +65,13 @@ def dismiss(edit: Edit, playlist_id: int, track_ids: Iterable[int]) -> None:
     set_dismissed(edit, playlist_id, [*dismissed(edit.library)[playlist_id], *track_ids])
 
 
-def exclusions(library: Library) -> list[Exclusion]:
-    return list(map(Exclusion._make, library.read("SELECT kind, value FROM exclusions ORDER BY 1, 2")))
-
-
-def set_excluded(edit: Edit, changed: Iterable[Exclusion], *, excluded: bool) -> None:
-    now, named = set(exclusions(edit.library)), set(changed)
-    wanted = now | named if excluded else now - named
-    for kind in {exclusion.kind for exclusion in named}:
-        rows: list[tuple[str, ...]] = [exclusion for exclusion in wanted if exclusion.kind == kind]
-        edit.replace(Scope("exclusions", "kind", kind, "opinions"), rows)
+def merge_histories(edit: Edit, histories: Mapping[int, History]) -> None:
+    """Take another player's ratings, the higher play count and the earlier date. Repeating is safe."""
+    pairs = [(track, histories[id_]) for id_, track in tracks.by_id(edit.library, histories).items()]
+    edit.set_values("rating", {ours.id: theirs.rating for ours, theirs in pairs if theirs.rating})
+    edit.set_values(
+        "plays", {ours.id: max(ours.plays or 0, theirs.plays) for ours, theirs in pairs if theirs.plays}
+    )
+    edit.set_values(
+        "added", {ours.id: min(ours.added, theirs.added) for ours, theirs in pairs if theirs.added}
+    )

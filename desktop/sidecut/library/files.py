@@ -1,32 +1,40 @@
-"""What the library knows of the disk: music folders, the file behind each track, and unreadable files."""
+"""The file behind each track, and the one routine that merges two tracks."""
 
 import os
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from sidecut import names
-from sidecut.library import feedback, playlist_files, playlists, sounds, terms, tracks
+from sidecut.library import terms
 from sidecut.library.database import MANY, Library, many
-from sidecut.library.edits import editing
-from sidecut.library.playlists import Entry, Reference
 from sidecut.library.search import searchable
-from sidecut.library.tracks import State, file_title
+from sidecut.library.tracks import HAS_USER_DATA, REFERRING_TABLES, State, file_title
 
-_IN_STATE = "state != 'present' AND state = ?"  # the first half lets SQLite use the partial index
+#: The columns of `tracks` that a file decides, as `row_for` gives them.
+Row = Mapping[str, Any]
 
 
 class File(NamedTuple):
+    """What a folder's listing says of a file. While all of it stays the same, the file is not read again."""
+
     path: bytes
-    root_id: int
-    size: int
-    modified: int  # nanoseconds
+    size: int = 0
+    modified: int = 0  # st_mtime_ns
+    touched: int = 0  # st_ctime_ns, which tells of a rename, and of a tagger that puts the time back
+
+
+class Snippet(NamedTuple):
+    """A few bytes of a file's audio; see `scan.snippets`."""
+
+    data: bytes = b""
+    offset: int = 0
 
 
 @dataclass(frozen=True, slots=True)
 class Tags:
     duration: float = 0.0
+    bitrate: int | None = None
     title: str | None = None
     artist: str | None = None  # several are joined by "; ", as are genres
     album: str | None = None
@@ -44,197 +52,189 @@ class Tags:
 
 
 class Identity(NamedTuple):
-    """What a track is recognised by when its file has moved or changed."""
+    """What a recording is recognised by. The fields are columns of `tracks`."""
 
     path: bytes
     size: int
     modified: int
+    touched: int
+    snippet: bytes
+    snippet_offset: int
     duration: float
-    snippet: bytes  # a few bytes of its audio
+    bitrate: int | None
     title: str | None
     artist: str | None
     album: str | None
+    number: int | None
+    former_path: bytes | None = None
 
 
-def row_for(file: File, tags: Tags, snippet: bytes) -> dict[str, Any]:
-    """The columns of `tracks` that a file decides."""
+def row_for(file: File, tags: Tags, snippet: Snippet) -> Row:
     texts = {
         "title": tags.title or file_title(file.path),
         "artist": tags.artist,
         "album": tags.album,
         "album_artist": tags.album_artist,
         "composer": tags.composer,
-        "genre": tags.genre,
     }
-    plain = (*texts, "duration", "year", "disc", "number", "rating", "plays", "artist_ids", "has_cue_sheet")
-    own_terms = "\n".join(names.terms_in([tags.genre or "", *tags.descriptions]))
-    del texts["genre"]
+    plain = (*texts, "genre", "duration", "bitrate", "year", "disc", "number", "plays", "artist_ids")
     return {
         **file._asdict(),
-        **{column: getattr(tags, column) for column in plain},
+        **{column: getattr(tags, column) for column in (*plain, "has_cue_sheet")},
         **{f"{column}_key": text and names.fold(text) for column, text in texts.items()},
         "genre_key": tags.genre and names.term(tags.genre),
         "words": " ".join(searchable(" ".join(filter(None, [*texts.values(), str(tags.year or "")])))),
-        "own_terms": own_terms,
-        "snippet": snippet,
+        "own_terms": "\n".join(names.terms_in([tags.genre or "", *tags.descriptions])),
+        "file_rating": tags.rating,
+        "snippet": snippet.data,
+        "snippet_offset": snippet.offset,
     }
 
 
-def roots(library: Library) -> dict[int, bytes]:
-    return dict(library.read("SELECT id, path FROM roots ORDER BY id"))
+_ROW_COLUMNS = list(row_for(File(b""), Tags(), Snippet()))
 
 
-def add_root(library: Library, path: bytes) -> None:
-    with library.writing("tracks") as db:
-        db.execute("INSERT OR IGNORE INTO roots (path) VALUES (?)", [path])
-
-
-def relink_root(library: Library, root_id: int, path: bytes) -> None:
-    """Say that a music folder is now at `path`. Tracks that were found there meanwhile give way."""
-    old, new = (os.path.join(folder, b"") for folder in (roots(library)[root_id], path))
-    with library.writing("tracks") as db:
-        add_root(library, path)
-        new_id = library.value("SELECT id FROM roots WHERE path = ?", [path])
-        if new_id == root_id:
-            return
-        for track_id, was in library.read("SELECT id, path FROM tracks WHERE root_id = ?", [root_id]):
-            now = new + was.removeprefix(old)
-            if (twin := library.value("SELECT id FROM tracks WHERE path = ?", [now])) not in (None, track_id):
-                playlists.hand_over(library, {twin: track_id})
-                db.execute("DELETE FROM tracks WHERE id = ?", [twin])
-            db.execute("UPDATE tracks SET path = ?, root_id = ? WHERE id = ?", [now, new_id, track_id])
-        db.execute("DELETE FROM roots WHERE id = ?", [root_id])
-        playlist_files.follow_folder(library, old, new)
-        feedback.follow_folder(library, old, new)
-
-
-def listed_with_twins(library: Library) -> dict[int, int]:
-    """Each missing track in a playlist that has exactly one present copy of its name, with that copy."""
-    lost = library.read(
-        f"""SELECT id, path, size, snippet FROM tracks
-            WHERE {_IN_STATE} AND id IN (SELECT track_id FROM entries)""",
-        ["missing"],
-    )
-    copies = defaultdict(list)
-    if lost:
-        sql = f"SELECT id, path, size, snippet FROM tracks WHERE state = 'present' AND size IN {MANY}"
-        for track_id, path, *content in library.read(sql, [many(size for _, _, size, _ in lost)]):
-            copies[os.path.basename(path), *content].append(track_id)
-    found = ((track_id, copies[os.path.basename(path), *content]) for track_id, path, *content in lost)
-    return {track_id: twins[0] for track_id, twins in found if len(twins) == 1}
-
-
-def is_vacant(library: Library, root_id: int) -> bool:
-    return not library.value("SELECT 1 FROM tracks WHERE root_id = ? LIMIT 1", [root_id])
-
-
-def known(library: Library) -> dict[bytes, tuple[int, int, int, State]]:
-    """Each track's id, size, time of change and state, by its path."""
-    rows = library.read("SELECT path, id, size, modified, state FROM tracks")
-    return {row[0]: row[1:] for row in rows}
+def identity_of(row: Row) -> Identity:
+    return Identity._make(map(row.get, Identity._fields))
 
 
 def identities(library: Library, track_ids: Iterable[int]) -> dict[int, Identity]:
-    rows = library.read(
-        f"SELECT id, {', '.join(Identity._fields)} FROM tracks WHERE id IN {MANY}",
-        [many(track_ids)],
+    sql = f"SELECT id, {', '.join(Identity._fields)} FROM tracks WHERE id IN {MANY}"
+    return {row[0]: Identity._make(row[1:]) for row in library.read(sql, [many(track_ids)])}
+
+
+def lasting_about(library: Library, durations: Iterable[float], seconds: int) -> dict[int, State]:
+    """The states of the tracks that may be within `seconds` of one of `durations`."""
+    whole = {int(duration) + offset for duration in durations for offset in range(-seconds, seconds + 1)}
+    sql = (
+        "SELECT tracks.id, state FROM json_each(?) JOIN tracks ON duration >= value AND duration < value + 1"
     )
-    return {row[0]: Identity._make(row[1:]) for row in rows}
+    return dict(library.read(sql, [many(whole)]))
 
 
-def add(library: Library, rows: Sequence[Mapping[str, Any]]) -> None:
-    """Store new tracks. A file's time of change stands in for the day that the user got it."""
+def known(library: Library) -> dict[bytes, tuple[int, State, int, int, int]]:
+    """By path, each track's id and state, and the rest of its `File`."""
+    rows = library.read("SELECT path, id, state, size, modified, touched FROM tracks")
+    return {row[0]: row[1:] for row in rows}
+
+
+def standing_in(library: Library) -> dict[bytes, bytes]:
+    """The path of each copy that stands in for an original, by the path where that original was."""
+    return dict(library.read("SELECT former_path, path FROM tracks WHERE former_path IS NOT NULL"))
+
+
+def with_user_data(library: Library, track_ids: Iterable[int]) -> set[int]:
+    return set(
+        library.column(f"SELECT id FROM tracks WHERE id IN {MANY} AND {HAS_USER_DATA}", [many(track_ids)])
+    )
+
+
+def stored_row(library: Library, track_id: int) -> Row:
+    (values,) = library.read(f"SELECT {', '.join(_ROW_COLUMNS)} FROM tracks WHERE id = ?", [track_id])
+    return dict(zip(_ROW_COLUMNS, values, strict=True))
+
+
+def add(library: Library, rows: Sequence[Row]) -> None:
+    """Store new tracks at free paths. A file's time of change stands in for the day that the user got it."""
     if rows:
         with library.writing("tracks") as db:
             db.executemany(
-                f"""INSERT INTO tracks ({", ".join(rows[0])}, terms, added)
-                    VALUES (:{", :".join(rows[0])}, :own_terms, :modified / 1000000000)
-                    ON CONFLICT DO NOTHING""",
+                f"""INSERT INTO tracks ({", ".join(_ROW_COLUMNS)}, rating, terms, added)
+                    VALUES (:{", :".join(_ROW_COLUMNS)}, :file_rating, :own_terms, :modified / 1000000000)""",
                 rows,
             )
 
 
-def vacate(library: Library, track_ids: Iterable[int]) -> None:
-    """Free these tracks' paths for each other, within the transaction that gives them new ones."""
+def add_forgotten(library: Library, row: Row) -> int:
+    """Store a track that has no file here, so that it is known if its file comes. Returns its id."""
     with library.writing() as db:
-        db.executemany("UPDATE tracks SET path = CAST(id AS BLOB) WHERE id = ?", zip(track_ids))
+        add(library, [{**row, "path": b"", "touched": 0}])
+        track_id = int(library.value("SELECT id FROM tracks WHERE path = ?", [b""]))
+        is_taken = library.value("SELECT 1 FROM tracks WHERE path = ?", [row["path"]])
+        path = _gone(row["path"], track_id) if is_taken else row["path"]
+        db.execute("UPDATE tracks SET path = ?, state = 'forgotten' WHERE id = ?", [path, track_id])
+    return track_id
 
 
-def update(library: Library, track_id: int, row: Mapping[str, Any], *, same_audio: bool) -> None:
-    """Point a track at a moved or changed file. Ratings and play counts that the file lacks are kept."""
-    values = {column: f":{column}" for column in row}
-    values |= {"rating": "coalesce(:rating, rating)", "plays": "coalesce(max(:plays, plays), :plays, plays)"}
+def vacate(library: Library, path: bytes) -> None:
+    """Make room at `path` for other audio. The track that was there goes missing."""
+    if track_id := library.value("SELECT id FROM tracks WHERE path = ?", [path]):
+        with library.writing("tracks") as db:
+            db.execute("UPDATE tracks SET path = ? WHERE id = ?", [_gone(path, track_id), track_id])
+            db.execute(
+                "UPDATE tracks SET state = 'missing' WHERE id = ? AND state != 'forgotten'", [track_id]
+            )
+
+
+def _gone(path: bytes, track_id: int) -> bytes:
+    """A path that names no file, so that nothing can play or export another song in this one's place."""
+    stem, suffix = os.path.splitext(path)
+    return b"%s (gone %d)%s" % (stem, track_id, suffix)
+
+
+def place(library: Library, track_id: int, row: Row, *, same_audio: bool, stands_in: bool = False) -> None:
+    """Give a track its moved or changed file. One that `stands_in` is a copy: the original may come back."""
+    values = {column: f":{column}" for column in _ROW_COLUMNS} | {
+        "state": "'present'",
+        "former_path": "nullif(coalesce(former_path, CASE WHEN :stands_in THEN path END), :path)",
+        "plays": "coalesce(max(:plays, plays), :plays, plays)",
+        # A rating that came from elsewhere stands until the one in the file changes.
+        "rating": "CASE WHEN rating IS file_rating OR file_rating != :file_rating OR rating ISNULL "
+        "THEN coalesce(:file_rating, rating) ELSE rating END",
+    }
     assignments = ", ".join(f"{column} = {value}" for column, value in values.items())
     with library.writing("tracks") as db:
-        db.execute(f"UPDATE tracks SET {assignments}, state = 'present' WHERE id = {track_id}", row)
+        if library.value("SELECT id != ? FROM tracks WHERE path = ?", [track_id, row["path"]]):
+            vacate(library, row["path"])
         db.execute(
-            "DELETE FROM sounds WHERE track_id = ? AND (error IS NOT NULL OR NOT ?)", [track_id, same_audio]
+            f"UPDATE tracks SET {assignments} WHERE id = :id", {**row, "id": track_id, "stands_in": stands_in}
+        )
+        db.execute(
+            "DELETE FROM sounds WHERE track_id = ? AND (error NOTNULL OR NOT ?)", [track_id, same_audio]
         )
         db.execute("DELETE FROM embeddings WHERE track_id = ? AND NOT ?", [track_id, same_audio])
         terms.refresh(library, [track_id])
 
 
-def set_state(library: Library, track_ids: Sequence[int], state: State) -> None:
+def merge(library: Library, other_id: int, *, into: int) -> None:
+    """Make two tracks of one recording one. What the user owns of the other goes to the one that stays."""
+    ids = {"other": other_id, "into": into}
+    with library.writing("tracks", "playlists", "feedback") as db:
+        for table in (*REFERRING_TABLES, "merged_tracks"):
+            db.execute(f"UPDATE OR IGNORE {table} SET track_id = :into WHERE track_id = :other", ids)
+        db.execute(
+            """UPDATE tracks SET (plays, added, excluded, rating) = (
+                   SELECT max(plays), min(added), max(excluded),
+                          coalesce(max(nullif(rating, coalesce(file_rating, 0))), max(rating))
+                   FROM tracks WHERE id IN (:into, :other)
+               ) WHERE id = :into""",
+            ids,
+        )
+        db.execute("DELETE FROM tracks WHERE id = :other", ids)
+        db.execute("INSERT INTO merged_tracks VALUES (:other, :into)", ids)
+        terms.refresh(library, [into])
+
+
+def set_state(library: Library, track_ids: Collection[int], state: State) -> None:
     if track_ids:
         with library.writing("tracks") as db:
-            sql = f"UPDATE tracks SET state = ? WHERE id IN {MANY}"
+            sql = f"UPDATE tracks SET state = ? WHERE id IN {MANY} AND state != 'forgotten'"
             db.execute(sql, [state, many(track_ids)])
 
 
-def in_state(library: Library, state: State) -> list[int]:
-    return library.column(f"SELECT id FROM tracks WHERE {_IN_STATE}", [state])
+def set_offline(library: Library, unreached: Sequence[Identity]) -> int:
+    """Mark tracks whose files could not be read, unless a scan has found them since. Returns how many."""
+    if not unreached:
+        return 0
+    with library.writing("tracks") as db:
+        sql = "UPDATE tracks SET state = 'offline' WHERE path = ? AND touched = ? AND state = 'present'"
+        return db.executemany(sql, [(track.path, track.touched) for track in unreached]).rowcount
 
 
-def offline_root(library: Library) -> tuple[int, str, int] | None:
-    """A music folder that has offline tracks: its id, its path for display, and how many."""
-    sql = f"""SELECT root_id, roots.path, count(*) FROM tracks JOIN roots ON roots.id = root_id
-             WHERE {_IN_STATE} GROUP BY root_id LIMIT 1"""
-    return next(
-        ((id_, path.decode(errors="replace"), count) for id_, path, count in library.read(sql, ["offline"])),
-        None,
-    )
-
-
-def in_root(library: Library, root_id: int) -> list[int]:
-    return library.column("SELECT id FROM tracks WHERE root_id = ?", [root_id])
-
-
-def under(library: Library, path: bytes) -> list[int]:
-    """The track at `path`, or those inside it, in the order of their paths."""
-    folder = os.path.join(path, b"")
-    sql = "SELECT id FROM tracks WHERE path = ? OR (path > ? AND path < ?) ORDER BY path"
-    return library.column(sql, [path, folder, folder + b"\xff\xff"])
-
-
-def unreadable(library: Library) -> dict[File, str]:
-    return {File._make(row[:-1]): row[-1] for row in library.read("SELECT * FROM unreadable ORDER BY path")}
-
-
-def problems(library: Library) -> dict[str, str]:
-    """Why each file could not be read, or could not be analysed."""
-    reasons = {file.path: reason for file, reason in unreadable(library).items()} | sounds.failures(library)
-    return {os.fsdecode(path): reasons[path] for path in sorted(reasons)}
-
-
-def problem_count(library: Library) -> int:
-    failed = "SELECT count(*) FROM sounds WHERE error IS NOT NULL"
-    return int(library.value(f"SELECT ({failed}) + count(*) FROM unreadable"))
-
-
-def set_unreadable(library: Library, reasons: Mapping[File, str]) -> None:
-    if reasons != unreadable(library):
-        with library.writing("tracks") as db:
-            db.execute("DELETE FROM unreadable")
-            rows = [(*file, reason) for file, reason in reasons.items()]
-            db.executemany("REPLACE INTO unreadable VALUES (?, ?, ?, ?, ?)", rows)
-
-
-def forget(library: Library, track_ids: Sequence[int], *, root_id: int | None = None) -> None:
-    """Drop tracks, and the music folder if given. Playlists keep their places as unmatched entries."""
-    with editing(library, "Forget") as edit, library.writing("tracks", "sounds") as db:
-        leaving = {id_: Entry(None, Reference.to(t)) for id_, t in tracks.by_id(library, track_ids).items()}
-        for playlist in playlists.holding(library, track_ids):
-            content = playlists.entries(library, playlist.id)
-            playlists.fill(edit, playlist.id, [leaving.get(entry.track_id or 0, entry) for entry in content])
-        db.execute(f"DELETE FROM tracks WHERE id IN {MANY}", [many(track_ids)])
-        db.execute("DELETE FROM roots WHERE id = ?", [root_id])
+def forget(library: Library, track_ids: Collection[int]) -> None:
+    """Take tracks out of the library, with their features. What the user owns of them is kept."""
+    with library.writing("playlists", "sounds") as db:
+        set_state(library, track_ids, "forgotten")
+        db.execute(f"UPDATE tracks SET touched = 0, former_path = NULL WHERE id IN {MANY}", [many(track_ids)])
+        for table in ("sounds", "embeddings"):
+            db.execute(f"DELETE FROM {table} WHERE track_id IN {MANY}", [many(track_ids)])

@@ -71,5 +71,5 @@ def store(library: Library, kind: LookupType, by_key: Mapping[str, Any]) -> None
     if by_key:
         now = int(time.time())
         rows = [(kind, key, json.dumps(body) if body else None, now) for key, body in by_key.items()]
-        with library.writing() as db:
+        with library.writing("lookups") as db:
             db.executemany("REPLACE INTO answers VALUES (?, ?, ?, ?)", rows)

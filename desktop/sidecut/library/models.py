@@ -34,11 +34,11 @@ def stage(library: Library, name: str, fitted: Mapping[str, Any], *, version: st
     buffer = io.BytesIO()
     np.savez(buffer, allow_pickle=False, **fitted)
     with library.writing() as db:
-        (model_id,) = db.execute(
-            "INSERT INTO models (name, version, basis, arrays) VALUES (?, ?, ?, ?) RETURNING id",
+        db.execute(
+            "INSERT INTO models (name, version, basis, arrays) VALUES (?, ?, ?, ?)",
             [name, version, basis, buffer.getvalue()],
-        ).fetchone()
-    return Model(model_id, version, basis)
+        )
+        return Model(library.value("SELECT last_insert_rowid()"), version, basis)
 
 
 def serve(library: Library, name: str, model: Model) -> None:

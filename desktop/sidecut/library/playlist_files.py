@@ -1,17 +1,20 @@
 """The record of playlist files: those found by a scan, those imported, and those that Sidecut wrote."""
 
 import json
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
+from sidecut.library import tracks
 from sidecut.library.database import Library
 from sidecut.library.edits import Edit, Scope
 from sidecut.library.playlists import Entry, Reference
 
 
-class Imported(NamedTuple):
+class MergeBase(NamedTuple):
+    """A file's playlist as it was when last imported or exported: what tells its changes from the user's."""
+
     playlist_id: int
-    entries: list[Entry]  # as the file had them, to tell its later changes from the user's
+    entries: list[Entry]  # each with its reference
 
 
 class Exported(NamedTuple):
@@ -20,12 +23,13 @@ class Exported(NamedTuple):
     playlist_id: int
 
 
-def set_found(library: Library, paths: Collection[bytes]) -> None:
+def set_found(library: Library, paths: Collection[bytes], is_offline: Callable[[bytes], bool]) -> None:
     waiting = set(library.column("SELECT path FROM playlist_files WHERE NOT answered"))
+    gone = [path for path in waiting.difference(paths) if not is_offline(path)]
     new = set(paths) - set(library.column("SELECT path FROM playlist_files"))
-    if new or waiting.difference(paths):
-        with library.writing("tracks") as db:
-            db.executemany("DELETE FROM playlist_files WHERE path = ?", zip(waiting.difference(paths)))
+    if new or gone:
+        with library.writing("offers") as db:
+            db.executemany("DELETE FROM playlist_files WHERE path = ?", zip(gone))
             db.executemany("INSERT OR IGNORE INTO playlist_files (path) VALUES (?)", zip(new))
 
 
@@ -38,37 +42,37 @@ def on_offer(library: Library) -> list[bytes]:
 
 
 def set_answered(library: Library, paths: Iterable[bytes]) -> None:
-    with library.writing("opinions") as db:
+    with library.writing("offers") as db:
         db.executemany("REPLACE INTO playlist_files VALUES (?, 1)", zip(paths))
 
 
-def follow_folder(library: Library, old: bytes, new: bytes) -> None:
-    """Keep knowing the playlist files of a folder that has moved. Both paths end in a separator."""
-    with library.writing() as db:
-        for table in ("playlist_files", "imports", "exports"):
-            paths = [path for path in library.column(f"SELECT path FROM {table}") if path.startswith(old)]
-            moves = [(new + path.removeprefix(old), path) for path in paths]
-            db.executemany(f"UPDATE OR REPLACE {table} SET path = ? WHERE path = ?", moves)
-
-
-def last_import(library: Library, path: bytes, key: str) -> Imported | None:
-    sql = "SELECT playlist_id, entries FROM imports WHERE path = ? AND key = ?"
+def merge_base(library: Library, path: bytes, key: str) -> MergeBase | None:
+    """`key` says which of the file's playlists is meant. One that has been deleted here has no base."""
+    sql = "SELECT id, entries FROM merge_bases JOIN playlists ON id = playlist_id WHERE path = ? AND key = ?"
     for playlist_id, text in library.read(sql, [path, key]):
-        entries = [Entry(track_id, Reference(*fields)) for track_id, fields in json.loads(text)]
-        return Imported(playlist_id, entries)
+        stored = json.loads(text)
+        current = tracks.current_ids(library, {track_id for track_id, _ in stored if track_id})
+        existing = tracks.by_id(library, current.values())
+        ids = {old: new for old, new in current.items() if new in existing}
+        return MergeBase(playlist_id, [Entry(ids.get(id_), Reference(*fields)) for id_, fields in stored])
     return None
 
 
-def record_import(edit: Edit, playlist_id: int, path: bytes, key: str, entries: Sequence[Entry]) -> None:
-    row = (playlist_id, path, key, json.dumps(entries))
-    edit.replace(Scope("imports", "playlist_id", playlist_id, "playlists"), [row])
+def set_merge_bases(edit: Edit, path: bytes, by_key: dict[str, MergeBase]) -> None:
+    scope = Scope("merge_bases", "path", path, "offers", guarded=False)
+    others = [row for row in scope.rows(edit.library) if row[1] not in by_key]
+    rows = [(path, key, playlist_id, json.dumps(entries)) for key, (playlist_id, entries) in by_key.items()]
+    edit.replace(scope, [*others, *rows])
 
 
 def exports(library: Library, path: bytes | None = None) -> list[Exported]:
     """What Sidecut last wrote at `path`, or anywhere."""
-    return list(
-        map(Exported._make, library.read("SELECT * FROM exports WHERE path = coalesce(?, path)", [path]))
-    )
+    rows = library.read("SELECT DISTINCT * FROM exports WHERE path = coalesce(?, path)", [path])
+    return list(map(Exported._make, rows))
+
+
+def exports_of(library: Library, digest: str) -> list[Exported]:
+    return list(map(Exported._make, library.read("SELECT * FROM exports WHERE digest = ?", [digest])))
 
 
 def announce_export(library: Library, export: Exported) -> None:

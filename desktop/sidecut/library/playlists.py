@@ -7,9 +7,10 @@ from typing import NamedTuple, Self
 
 from sidecut import names
 from sidecut.errors import SidecutError
+from sidecut.library import tracks
 from sidecut.library.database import MANY, Library, many
 from sidecut.library.edits import Edit, Scope
-from sidecut.library.tracks import Track
+from sidecut.library.tracks import NOT_FORGOTTEN, Track
 
 
 class Reference(NamedTuple):
@@ -21,6 +22,7 @@ class Reference(NamedTuple):
     album: str = ""
     duration: float | None = None
     base: str = ""  # the folder that a relative location starts from
+    forgotten_id: int | None = None  # the track that had the entry, and has it again if its file comes back
 
     @property
     def label(self) -> str:
@@ -41,7 +43,7 @@ class Entry(NamedTuple):
     @property
     def song(self) -> Hashable:
         """Equal for two entries of one song."""
-        return self.track_id or (self.reference and self.reference[:3])
+        return self.track_id or (self.reference and (self.reference.forgotten_id or self.reference[:3]))
 
 
 class Playlist(NamedTuple):
@@ -76,10 +78,19 @@ def named(library: Library, name: str) -> Playlist:
 
 
 def entries(library: Library, playlist_id: int) -> list[Entry]:
+    """A playlist's entries, in order. That of a forgotten track reads as unmatched."""
     rows = library.read(
-        "SELECT track_id, reference FROM entries WHERE playlist_id = ? ORDER BY position", [playlist_id]
+        """SELECT track_id, reference, state = 'forgotten' FROM entries LEFT JOIN tracks ON id = track_id
+           WHERE playlist_id = ? ORDER BY position""",
+        [playlist_id],
     )
-    return [Entry(track_id, text and Reference(*json.loads(text))) for track_id, text in rows]
+    forgotten = tracks.by_id(library, [track_id for track_id, _, is_forgotten in rows if is_forgotten])
+    return [
+        Entry(None, Reference.to(forgotten[track_id])._replace(forgotten_id=track_id))
+        if is_forgotten
+        else Entry(track_id, text and Reference(*json.loads(text)))
+        for track_id, text, is_forgotten in rows
+    ]
 
 
 def track_ids(content: Iterable[Entry]) -> list[int]:
@@ -89,8 +100,8 @@ def track_ids(content: Iterable[Entry]) -> list[int]:
 def members(library: Library) -> dict[int, list[int]]:
     """The distinct tracks of each playlist, in no set order."""
     rows = library.read(
-        """SELECT playlist_id, json_group_array(DISTINCT track_id) FROM entries
-           WHERE track_id IS NOT NULL GROUP BY playlist_id"""
+        f"""SELECT playlist_id, json_group_array(DISTINCT track_id) FROM entries
+           WHERE track_id IS NOT NULL AND track_id {NOT_FORGOTTEN} GROUP BY playlist_id"""
     )
     return defaultdict(list, {playlist_id: json.loads(ids) for playlist_id, ids in rows})
 
@@ -104,12 +115,6 @@ def holding(library: Library, track_ids: Iterable[int]) -> list[Playlist]:
     return _select(
         library, f"WHERE id IN (SELECT playlist_id FROM entries WHERE track_id IN {MANY})", many(track_ids)
     )
-
-
-def hand_over(library: Library, successors: Mapping[int, int]) -> None:
-    """Give each track's places in playlists to its successor, which holds the same audio."""
-    with library.writing("playlists") as db:
-        db.executemany("UPDATE entries SET track_id = ?2 WHERE track_id = ?1", successors.items())
 
 
 def with_unmatched(library: Library) -> list[int]:
@@ -138,27 +143,34 @@ def update(edit: Edit, playlist: Playlist) -> Playlist:
 
 
 def delete(edit: Edit, playlist_id: int) -> None:
-    for table in ("entries", "dismissals", "imports"):
+    for table in ("entries", "dismissals"):
         edit.replace(Scope(table, "playlist_id", playlist_id, "playlists"), [])
     edit.replace(Scope("playlists", "id", playlist_id, "playlists"), [])
 
 
 def fill(edit: Edit, playlist_id: int, content: Iterable[Entry]) -> None:
     """Replace all of a playlist's entries."""
+    stored = [
+        (track_id or ref.forgotten_id, None)
+        if ref and ref.forgotten_id
+        else (track_id, ref and json.dumps(ref))
+        for track_id, ref in content
+    ]
+    current = tracks.current_ids(edit.library, {track_id for track_id, _ in stored if track_id})
     rows = [
-        (playlist_id, position, track_id, reference and json.dumps(reference))
-        for position, (track_id, reference) in enumerate(content)
+        (playlist_id, at, track_id and current[track_id], ref) for at, (track_id, ref) in enumerate(stored)
     ]
     edit.replace(Scope("entries", "playlist_id", playlist_id, "playlists"), rows)
 
 
-def resolved(content: Iterable[Entry], meant: Mapping[Reference, int]) -> list[Entry]:
-    """`content`, with the tracks that its references are known to mean."""
-    return [Entry(meant.get(ref, track_id) if ref else track_id, ref) for track_id, ref in content]
-
-
 def resolve(edit: Edit, playlist_id: int, meant: Mapping[Reference, int]) -> None:
-    fill(edit, playlist_id, resolved(entries(edit.library, playlist_id), meant))
+    """Give unmatched entries the tracks that their references mean."""
+    content = entries(edit.library, playlist_id)
+    fill(
+        edit,
+        playlist_id,
+        [Entry(track_id or (ref and meant.get(ref)) or None, ref) for track_id, ref in content],
+    )
 
 
 def without_doubles(present: Iterable[Entry], arriving: Iterable[Entry]) -> list[Entry]:
@@ -197,6 +209,11 @@ def move(edit: Edit, playlist_id: int, positions: Sequence[int], *, to: int) -> 
     start = to - sum(position < to for position in moving)
     fill(edit, playlist_id, staying[:start] + [content[position] for position in positions] + staying[start:])
     return start
+
+
+def merge(edit: Edit, playlist_id: int, *, into: int) -> None:
+    insert(edit, into, entries(edit.library, playlist_id))
+    delete(edit, playlist_id)
 
 
 def divide(content: Sequence[Entry], second_side: Collection[int]) -> tuple[list[Entry], list[Entry]]:

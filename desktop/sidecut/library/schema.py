@@ -121,3 +121,70 @@ def _create(db: Database) -> None:
         db.table("tracks").create_index([column])
     for column in ("tempo", "key", "loudness", "brightness"):
         db.table("sounds").create_index([column])
+
+
+# A track is the identity of a recording. Its row outlives the file's path, tags and absence, and forgetting.
+_TRACKS = """
+CREATE TABLE new_tracks (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    uid TEXT NOT NULL DEFAULT (hex(randomblob(8))),  -- a library that is built anew uses the same ids again
+    state TEXT NOT NULL DEFAULT 'present' CHECK (state IN ('present', 'missing', 'offline', 'forgotten')),
+    path BLOB NOT NULL UNIQUE,
+    former_path BLOB,  -- where the original was, while a copy stands in for it
+    size INTEGER NOT NULL, modified INTEGER NOT NULL, touched INTEGER NOT NULL DEFAULT 0,
+    snippet BLOB NOT NULL, snippet_offset INTEGER NOT NULL,
+    title TEXT, artist TEXT, album TEXT, album_artist TEXT, composer TEXT, genre TEXT,
+    year INTEGER, disc INTEGER, number INTEGER, duration REAL NOT NULL, bitrate INTEGER,
+    artist_ids TEXT NOT NULL, has_cue_sheet INTEGER NOT NULL, file_rating REAL,
+    rating REAL, plays INTEGER, added INTEGER NOT NULL, excluded INTEGER NOT NULL DEFAULT 0,
+    title_key TEXT, artist_key TEXT, album_key TEXT, album_artist_key TEXT, composer_key TEXT, genre_key TEXT,
+    words TEXT NOT NULL, own_terms TEXT NOT NULL, terms TEXT NOT NULL, popularity INTEGER
+);
+INSERT INTO sqlite_sequence SELECT 'new_tracks', seq FROM sqlite_sequence WHERE name = 'tracks';
+INSERT INTO new_tracks ({kept}, uid, snippet_offset, file_rating, excluded)
+    SELECT {kept}, id || ' ' || hex(substr(snippet, 1, 8)) || ' ' || size, size * 2 / 3,
+           -- Only iTunes and rekordbox files could bring a rating that is not the file's own.
+           CASE WHEN NOT EXISTS (SELECT 1 FROM playlist_files WHERE CAST(path AS TEXT) LIKE '%.xml')
+                THEN rating END,
+           CAST(id AS TEXT) IN (SELECT value FROM exclusions WHERE kind = 'track')
+    FROM tracks;
+DROP TABLE tracks;
+ALTER TABLE new_tracks RENAME TO tracks;
+CREATE INDEX tracks_away ON tracks (state) WHERE state != 'present';
+CREATE INDEX tracks_excluded ON tracks (excluded) WHERE excluded;
+CREATE INDEX tracks_standing_in ON tracks (former_path) WHERE former_path IS NOT NULL;
+DELETE FROM exclusions WHERE kind = 'track';
+
+CREATE TABLE merged_tracks (id INTEGER PRIMARY KEY, track_id INTEGER NOT NULL REFERENCES tracks);
+CREATE INDEX merged_tracks_track ON merged_tracks (track_id);
+
+CREATE TABLE merge_bases (
+    path BLOB NOT NULL, key TEXT NOT NULL, playlist_id INTEGER NOT NULL, entries TEXT NOT NULL,
+    PRIMARY KEY (path, key)
+);
+REPLACE INTO merge_bases SELECT path, key, playlist_id, entries FROM imports;
+DROP TABLE imports;
+
+CREATE TABLE new_unreadable (
+    path BLOB PRIMARY KEY, size INTEGER NOT NULL, modified INTEGER NOT NULL, touched INTEGER NOT NULL,
+    reason TEXT NOT NULL
+);
+INSERT INTO new_unreadable SELECT path, size, modified, 0, reason FROM unreadable;
+DROP TABLE unreadable;
+ALTER TABLE new_unreadable RENAME TO unreadable;
+
+DELETE FROM sounds WHERE error LIKE 'The analysis failed (%';  -- a fault of the installation, not of the file
+UPDATE revisions SET topic = 'feedback' WHERE topic = 'opinions';
+"""
+
+
+@migrations(name="002_identity")
+def _identity(db: Database) -> None:
+    kept = ", ".join(column.name for column in db.table("tracks").columns if column.name != "root_id")
+    indexes_and_triggers = db.execute(
+        """SELECT sql FROM sqlite_master
+           WHERE tbl_name = 'tracks' AND sql NOT NULL AND name NOT IN ('tracks', 'tracks_away')"""
+    ).fetchall()
+    db.executescript(_TRACKS.format(kept=kept))
+    for (sql,) in indexes_and_triggers:
+        db.execute(sql)

@@ -9,7 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sidecut import names
+from sidecut.library import tracks
 from sidecut.library.database import Library, Parameters, many
+from sidecut.library.tracks import NOT_FORGOTTEN
 
 Ids = NDArray[np.int64]
 Facet = Literal["artist", "album", "genre", "folder"]
@@ -37,12 +39,12 @@ def searchable(text: str) -> list[str]:
 
 
 def every(library: Library) -> Ids:
-    return np.sort(_ids(library, "SELECT id FROM tracks"))
+    return np.sort(_ids(library, f"SELECT id FROM tracks WHERE id {NOT_FORGOTTEN}"))
 
 
 def unsorted_count(library: Library) -> int:
-    listed = "SELECT count(*) FROM (SELECT DISTINCT track_id FROM entries WHERE track_id IS NOT NULL)"
-    return int(library.value(f"SELECT (SELECT count(*) FROM tracks) - ({listed})"))
+    listed = f"SELECT DISTINCT track_id FROM entries WHERE track_id IS NOT NULL AND track_id {NOT_FORGOTTEN}"
+    return tracks.count(library) - int(library.value(f"SELECT count(*) FROM ({listed})"))
 
 
 def unsorted(library: Library) -> Ids:
@@ -55,9 +57,9 @@ def matching(library: Library, text: str) -> Ids:
     """Tracks that have, among their tags and terms, a word that starts with each word of `text`."""
     if query := " ".join(f'"{word}"*' for word in searchable(text)):
         return _ids(library, "SELECT rowid AS id FROM search(?)", [query])
-    sql = """SELECT id FROM tracks WHERE instr(artist_key, ?1)
-             UNION ALL SELECT id FROM tracks WHERE instr(title_key, ?1)"""  # for names such as "!!!"
-    return _ids(library, sql, [text.strip()])
+    sql = """SELECT id FROM tracks WHERE instr(artist_key, :text)
+             UNION ALL SELECT id FROM tracks WHERE instr(title_key, :text)"""  # for names such as "!!!"
+    return _ids(library, sql, {"text": text.strip()})
 
 
 def arrange(library: Library, ids: Ids, *, text: str = "", sort: Sort | None = None) -> Ids:
@@ -96,7 +98,7 @@ def groups(library: Library, facet: Facet) -> Groups:
     column = {"folder": "path", "album": "album || coalesce(' · ' || album_artist, '')"}.get(facet, facet)
     roots = [os.path.dirname(root) for root in library.column("SELECT path FROM roots")]
     members = defaultdict(list)
-    for track_id, value in library.read(f"SELECT id, {column} FROM tracks"):
+    for track_id, value in library.read(f"SELECT id, {column} FROM tracks WHERE state != 'forgotten'"):
         members[os.path.dirname(value) if facet == "folder" else value or ""].append(track_id)
     spelling = names.term if facet == "genre" else names.fold
     found: dict[str, tuple[str, list[int]]] = {}

@@ -7,6 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from sidecut import names
+from sidecut.library import tracks
 from sidecut.library.database import MANY, Library, many
 from sidecut.library.edits import Edit, Scope
 
@@ -46,10 +47,11 @@ def with_sources(library: Library, track_ids: Iterable[int]) -> dict[int, dict[s
 
 def refresh(library: Library, track_ids: Iterable[int]) -> None:
     """Bring `tracks.terms`, which search and the song space read, up to date."""
-    with library.writing("tracks") as db:
+    with library.writing("terms") as db:
+        by_track = with_sources(library, tracks.current_ids(library, list(track_ids)).values())
         db.executemany(
-            "UPDATE tracks SET terms = ?1 WHERE id = ?2 AND terms != ?1",
-            [("\n".join(terms), track_id) for track_id, terms in with_sources(library, track_ids).items()],
+            "UPDATE tracks SET terms = :terms WHERE id = :id AND terms != :terms",
+            [{"id": track_id, "terms": "\n".join(terms)} for track_id, terms in by_track.items()],
         )
 
 
@@ -69,7 +71,7 @@ def store_found(library: Library, by_track: Mapping[int, Found]) -> None:
 
 def correct(edit: Edit, track_id: int, text: str, *, keep: bool) -> None:
     """Add the terms in `text` to a track, or remove them. Later look-ups and rescans respect this."""
-    scope = Scope("term_edits", "track_id", track_id, "opinions")
+    scope = Scope("term_edits", "track_id", track_id, "feedback")
     corrections = {term: kept for _, term, kept in scope.rows(edit.library)}
     corrections.update(dict.fromkeys(names.terms_in([text]), keep))
     edit.replace(scope, [(track_id, term, kept) for term, kept in corrections.items()])
@@ -83,4 +85,4 @@ def namesakes(library: Library) -> dict[str, str]:
 
 def pick_namesake(edit: Edit, artist: str, artist_id: str) -> None:
     key = names.fold(artist)
-    edit.replace(Scope("namesakes", "artist", key, "opinions"), [(key, artist_id)])
+    edit.replace(Scope("namesakes", "artist", key, "namesakes"), [(key, artist_id)])

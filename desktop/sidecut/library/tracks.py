@@ -2,12 +2,22 @@
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Literal, NamedTuple
 
 from sidecut.library.database import MANY, Library, many
 
-State = Literal["present", "missing", "offline"]
+#: A forgotten track is in no list of the library. It is kept so that its song is known if it comes back.
+State = Literal["present", "missing", "offline", "forgotten"]
+
+#: `id {NOT_FORGOTTEN}`. The first condition lets SQLite use the partial index.
+NOT_FORGOTTEN = "NOT IN (SELECT id FROM tracks WHERE state != 'present' AND state = 'forgotten')"
+#: The tables in which the user's own work refers to tracks, by a column `track_id`.
+REFERRING_TABLES = ("entries", "dismissals", "term_edits")
+#: A condition on `tracks`: whether the user would lose anything with the track.
+HAS_USER_DATA = "(plays OR rating OR excluded OR {})".format(
+    " OR ".join(f"EXISTS (SELECT 1 FROM {table} WHERE track_id = tracks.id)" for table in REFERRING_TABLES)
+)
 
 
 class Track(NamedTuple):
@@ -75,8 +85,9 @@ def file_title(path: bytes) -> str:
     return os.path.splitext(os.path.basename(path))[0].decode(errors="replace")
 
 
-def every(library: Library) -> list[Track]:
-    return list(map(Track._make, library.read(f"{_SELECT} ORDER BY id")))
+def every(library: Library, *, forgotten: bool = False) -> list[Track]:
+    rows = library.read(f"{_SELECT} WHERE ? OR state != 'forgotten' ORDER BY id", [forgotten])
+    return list(map(Track._make, rows))
 
 
 def by_id(library: Library, ids: Iterable[int]) -> dict[int, Track]:
@@ -85,20 +96,41 @@ def by_id(library: Library, ids: Iterable[int]) -> dict[int, Track]:
 
 
 def id_at(library: Library, path: str) -> int | None:
-    found: int | None = library.value("SELECT id FROM tracks WHERE path = ?", [os.fsencode(path)])
+    sql = "SELECT id FROM tracks WHERE path = ? AND state != 'forgotten'"
+    found: int | None = library.value(sql, [os.fsencode(path)])
     return found
 
 
+def current_ids(library: Library, ids: Collection[int]) -> dict[int, int]:
+    """The id that each of these tracks has today: another, if it has been merged into that one."""
+    merged = library.read(f"SELECT id, track_id FROM merged_tracks WHERE id IN {MANY}", [many(ids)])
+    return {track_id: track_id for track_id in ids} | dict(merged)
+
+
+def uids(library: Library, ids: Iterable[int]) -> dict[int, str]:
+    """What tells whether an id means the same track in a backup as it does here."""
+    return dict(library.read(f"SELECT id, uid FROM tracks WHERE id IN {MANY}", [many(ids)]))
+
+
+def in_state(library: Library, state: State) -> list[int]:
+    """The tracks in a state other than "present"."""
+    return library.column("SELECT id FROM tracks WHERE state != 'present' AND state = ?", [state])
+
+
+def any_offline(library: Library) -> bool:
+    return bool(library.value("SELECT 1 FROM tracks WHERE state != 'present' AND state = 'offline' LIMIT 1"))
+
+
 def count(library: Library) -> int:
-    return int(library.value("SELECT count(*) FROM tracks"))
+    return int(library.value("SELECT count(*) FROM tracks")) - len(in_state(library, "forgotten"))
 
 
 def any_artist(library: Library) -> bool:
-    return bool(library.value("SELECT 1 FROM tracks WHERE artist_key > '' LIMIT 1"))
+    return bool(library.value(f"SELECT 1 FROM tracks WHERE artist_key > '' AND id {NOT_FORGOTTEN} LIMIT 1"))
 
 
 def count_play(library: Library, track_id: int) -> None:
-    with library.writing("opinions") as db:
+    with library.writing("plays") as db:
         db.execute("UPDATE tracks SET plays = coalesce(plays, 0) + 1 WHERE id = ?", [track_id])
 
 
@@ -108,13 +140,3 @@ class History(NamedTuple):
     plays: int | None = None
     rating: float | None = None
     added: int | None = None
-
-
-def merge_history(library: Library, histories: dict[int, History]) -> None:
-    """Keep the higher play count and the earlier date, so that merging twice changes nothing."""
-    with library.writing("tracks") as db:
-        db.executemany(
-            """UPDATE tracks SET plays = coalesce(max(plays, ?1), plays, ?1), rating = coalesce(?2, rating),
-               added = coalesce(min(added, ?3), added) WHERE id = ?4""",
-            [(*history, track_id) for track_id, history in histories.items()],
-        )

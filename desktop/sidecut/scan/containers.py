@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 import mutagen
 from mutagen.apev2 import TEXT, APEv2
@@ -15,8 +15,17 @@ from sidecut.errors import SidecutError
 
 RawTags = dict[str, list[str]]
 
+_LONG_VALUE = 200  # bytes
 
-def read(file: BinaryIO, path: str) -> tuple[float, RawTags]:
+
+class Container(NamedTuple):
+    duration: float
+    tags: RawTags
+    bitrate: int | None
+    attachments: list[bytes]  # covers and other long values of tags
+
+
+def read(file: BinaryIO, path: str) -> Container:
     """Ask mutagen, and FFmpeg where mutagen is not enough. Raises `SidecutError` if both fail."""
     audio = None
     tags: RawTags = {}
@@ -30,13 +39,26 @@ def read(file: BinaryIO, path: str) -> tuple[float, RawTags]:
     length = 0.0 if audio is None else max(float(audio.info.length), 0.0)
     # mutagen reads no RIFF INFO or AIFF text chunks, and misjudges the length of compressed WAV.
     chunked = isinstance(audio, WAVE) or (not tags and path.lower().endswith((".aif", ".aiff", ".aifc")))
-    if length and not chunked and not path.lower().endswith(".mp4"):
-        return length, tags
-    if probed := _probe(path):
-        return probed[0] or length, probed[1] | tags
-    if audio is None and not tags:
-        raise SidecutError("The file is damaged, or is not audio in a known format")
-    return length, tags
+    if not length or chunked or path.lower().endswith(".mp4"):
+        if probed := _probe(path):
+            length, tags = probed[0] or length, probed[1] | tags
+        elif audio is None and not tags:
+            raise SidecutError("The file is damaged, or is not audio in a known format")
+    if audio is None:
+        return Container(length, tags, None, [])
+    return Container(
+        length, tags, round(getattr(audio.info, "bitrate", 0)) or None, list(_attachments(audio))
+    )
+
+
+def _attachments(audio: Any) -> Iterator[bytes]:
+    for values in (getattr(audio, "pictures", []), *audio.values()):
+        for value in values if isinstance(values, list) else [values]:
+            content = (
+                getattr(value, "data", None) or getattr(value, "value", None) or getattr(value, "text", value)
+            )
+            if isinstance(content, str | bytes) and len(content) > _LONG_VALUE:
+                yield content.encode(errors="replace") if isinstance(content, str) else content
 
 
 def _pairs(tags: Any) -> Iterator[tuple[str, str]]:
@@ -66,7 +88,9 @@ def _probe(path: str) -> tuple[float, RawTags] | None:
 
     try:
         with opened(path) as source, source.container() as container:
-            if not any(stream.codec_context and stream.rate for stream in container.streams.audio):
+            if not any(
+                stream.codec_context and stream.codec_context.rate for stream in container.streams.audio
+            ):
                 return None
             still = av.stream.Disposition.attached_pic
             if any(not stream.disposition & still for stream in container.streams.video):

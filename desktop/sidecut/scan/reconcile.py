@@ -1,131 +1,202 @@
-"""Bringing the library into line with the disk. A scan adds and updates; it never deletes a track."""
+"""Bringing the library into line with the disk. A scan never loses a track, or anything that refers to one.
+
+New files that can be no known track are added as they are read, so that songs appear during a first scan.
+All others wait until the last file is read, and are then matched at once by `identity.match`.
+"""
 
 import os
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 
-from sidecut.library import files, playlist_files, playlists, settings
+from sidecut import paths
+from sidecut.library import files, folders, playlist_files, problems, tracks
 from sidecut.library.database import Library
-from sidecut.library.files import File
-from sidecut.library.tracks import State
-from sidecut.scan.moves import Claim, LooseTracks
-from sidecut.scan.rows import Row, Unreadable
-from sidecut.scan.walk import Listing
+from sidecut.library.files import File, Identity, Row
+from sidecut.scan import copies, folder_moves, identity
+from sidecut.scan.drives import Drives, StalledError
+from sidecut.scan.folder_moves import Move
+from sidecut.scan.identity import Match
+from sidecut.scan.walk import Listing, is_audio
 
-#: Reads files, and gives the results in batches as they come.
-Reader = Callable[[Sequence[File]], Iterable[Sequence[Row | Unreadable]]]
+#: Reads files, and gives them in batches as they come: each with its row, or with why it is at fault, or with
+#: the error that kept it from being read this time.
+Reader = Callable[[Sequence[File]], Iterable[Sequence[tuple[File, Row | str | Exception]]]]
 
-_UPDATES_AT_ONCE = 100
+_SEPARATOR = os.fsencode(os.sep)
+_UPDATES_AT_ONCE = 200  # few enough that an edit in the window never waits long
 
 
-def reconcile(library: Library, listing: Listing, read: Reader) -> dict[str, int]:
+def reconcile(library: Library, listing: Listing, read: Reader, drives: Drives) -> dict[str, int]:
     """Store what `listing` found, and count it. Only new and changed files are opened."""
-    known = files.known(library)
-    unreadable = files.unreadable(library)
-    problems = dict(listing.unreadable)
-    states: dict[State, list[int]] = {"present": [], "missing": [], "offline": []}
-    owners: dict[bytes, int] = {}  # of the files that have changed
-    to_read = []
-    for file in listing.audio:
-        track_id, size, modified, state = known.pop(file.path, (0, 0, 0, "present"))
-        if state != "present":
-            states["present"].append(track_id)
-        if track_id and (size, modified) == (file.size, file.modified):
-            continue
-        if file in unreadable:
-            problems[file] = unreadable[file]
-            continue
-        to_read.append(file)
-        if track_id:
-            owners[file.path] = track_id
-
-    away = _out_of_reach(library, listing)
-    gone: dict[int, State] = {}
-    for path, (track_id, _, _, state) in known.items():
-        gone[track_id] = "offline" if path.startswith(away) else "missing"
-        if gone[track_id] != state:
-            states[gone[track_id]].append(track_id)
-    for state, track_ids in states.items():
-        files.set_state(library, track_ids, state)
-
-    counts = Counter(added=0, changed=0, moved=0)
-    if to_read:
-        new_roots = {root_id for root_id in files.roots(library) if files.is_vacant(library, root_id)}
-        loose = LooseTracks(files.identities(library, [*owners.values(), *gone]), gone, new_roots)
-        placement = _Placement(library, loose, owners)
-        for batch in read(to_read):
-            problems.update(each for each in batch if isinstance(each, Unreadable))
-            placement.take([each for each in batch if isinstance(each, dict)])
-        counts.update(placement.settle())
-    if twins := files.listed_with_twins(library):  # a move that was made by copying, and deleting later
-        playlists.hand_over(library, twins)
-    files.set_unreadable(library, problems)
-    playlist_files.set_found(library, listing.playlists)
+    scan = _Scan(library, listing, drives)
+    if scan.to_read:
+        scan.read(read)
+    scan.deal_with_unseen()
+    scan.follow_folders()
+    problems.set_unreadable(library, scan.unreadable)
+    playlist_files.set_found(library, listing.playlists, scan.is_offline)
     return {
-        **counts,
-        "missing": len(files.in_state(library, "missing")),
-        "offline": len(files.in_state(library, "offline")),
-        "unreadable": len(problems),
+        **scan.counts,
+        "missing": len(tracks.in_state(library, "missing")),
+        "offline": len(tracks.in_state(library, "offline")),
+        "unreadable": len(scan.unreadable),
     }
 
 
-def _out_of_reach(library: Library, listing: Listing) -> tuple[bytes, ...]:
-    """The paths under which a file that was not seen may still exist: an empty mount point, say."""
-    before = {os.fsencode(path) for path in settings.recall(library, "mounts") or ()}
-    if not listing.mounts <= before:
-        settings.remember(library, "mounts", [os.fsdecode(path) for path in before | listing.mounts])
-    folders = (os.path.join(path, b"") for path in before.union(files.roots(library).values()))
-    empty = [folder for folder in folders if not any(file.path.startswith(folder) for file in listing.audio)]
-    return (*empty, *(os.path.join(file.path, b"") for file in listing.unreadable))
+class _Scan:
+    def __init__(self, library: Library, listing: Listing, drives: Drives) -> None:
+        self._library, self._listing, self._drives = library, listing, drives
+        self.counts = Counter(added=0, changed=0, moved=0)
+        self.unreadable = {File(path): reason for path, reason in listing.unreadable.items()}
+        self.is_offline = paths.within([*listing.unreachable, *_empty_drives(library, listing)])
+        self.to_read: list[File] = []
+        self._known = files.known(library)
+        self._unseen = dict(self._known)  # the tracks whose paths hold no file, or a changed one
+        self._added: list[bytes] = []
+        self._returned: list[int] = []  # the tracks that were away and are present again
+        self._moves: list[Move] = []
+        self._sort_listing()
+
+    def _sort_listing(self) -> None:
+        failed_before = problems.unreadable(self._library)
+        for file in self._listing.audio:
+            known = self._known.get(file.path)
+            if known and known[2:] == file[1:] and known[1] != "forgotten":
+                del self._unseen[file.path]
+                if known[1] != "present":
+                    self._returned.append(known[0])
+            elif file in failed_before:
+                self.unreadable[file] = failed_before[file]
+            else:
+                self.to_read.append(file)
+        files.set_state(self._library, self._returned, "present")
+
+        # Where an original may have come back, the copy that stood in for it is matched anew.
+        stand_in_for = files.standing_in(self._library) if self.to_read else {}
+        self._contested = {stand_in_for[file.path] for file in self.to_read if file.path in stand_in_for}
+        for path in sorted(self._contested - self._unseen.keys()):
+            self._unseen[path] = self._known[path]
+            self.to_read.append(File(path, *self._known[path][2:]))
+
+    def read(self, read: Reader) -> None:
+        loose = files.identities(self._library, (track_id for track_id, *_ in self._unseen.values()))
+        lengths = sorted(track.duration for track in loose.values())
+        may_take = self._rule_for_offline_tracks()
+        waiting: list[Row] = []
+        for batch in read(self.to_read):
+            new: list[Row] = []
+            untouched = []
+            for row in self._rows_among(batch):
+                owner = self._known.get(row["path"])
+                if not owner:
+                    (waiting if _has_near(lengths, row["duration"]) else new).append(row)
+                elif row["path"] not in self._contested and identity.is_untouched(
+                    loose[owner[0]], files.identity_of(row)
+                ):
+                    untouched.append((row, Match(owner[0], same_audio=True)))
+                else:
+                    waiting.append(row)
+            self._add(new)
+            self._place(untouched, loose)
+
+        found = [files.identity_of(row) for row in waiting]
+        matches, undecided = identity.match(loose, found, self._drives, may_take=may_take)
+        self._place([(row, matches[row["path"]]) for row in waiting if row["path"] in matches], loose)
+        self._add([row for row in waiting if row["path"] not in matches and row["path"] not in undecided])
+
+    def _rows_among(self, batch: Sequence[tuple[File, Row | str | Exception]]) -> Iterable[Row]:
+        for file, outcome in batch:
+            if isinstance(outcome, str):
+                self.unreadable[file] = outcome
+            elif not isinstance(outcome, Exception):
+                yield outcome
+            elif isinstance(outcome, OSError) and not isinstance(outcome, StalledError | FileNotFoundError):
+                # With no size on record, the next scan tries again.
+                self.unreadable[File(file.path)] = outcome.strerror or str(outcome)
+
+    def _rule_for_offline_tracks(self) -> Callable[[Identity, Identity], bool]:
+        """An offline file may still exist. Another takes its track only if it seems to have been moved."""
+        vacant = (root for root in folders.roots(self._library) if not folders.tracks_in(self._library, root))
+        is_in_new_root = paths.within(vacant if any(map(self.is_offline, self._unseen)) else [])
+        return lambda track, file: (
+            not self.is_offline(track.path)
+            or file.modified == track.modified
+            or file.path == track.former_path
+            or is_in_new_root(file.path)
+        )
+
+    def _add(self, rows: list[Row]) -> None:
+        for start in range(0, len(rows), _UPDATES_AT_ONCE):
+            with self._library.writing():
+                for row in (some := rows[start : start + _UPDATES_AT_ONCE]):
+                    if row["path"] in self._known:
+                        files.vacate(self._library, row["path"])
+                files.add(self._library, some)
+        self._added += [row["path"] for row in rows]
+        self.counts["added"] += len(rows)
+
+    def _place(self, matched: list[tuple[Row, Match]], loose: dict[int, Identity]) -> None:
+        for start in range(0, len(matched), _UPDATES_AT_ONCE):
+            with self._library.writing():
+                for row, (track_id, same_audio) in matched[start : start + _UPDATES_AT_ONCE]:
+                    was = loose.pop(track_id)
+                    stands_in = self.is_offline(was.path) and was.touched != row["touched"]
+                    files.place(self._library, track_id, row, same_audio=same_audio, stands_in=stands_in)
+                    if was.path != row["path"]:
+                        self._moves.append(Move(was.path, row["path"], may_return=stands_in))
+                    state = self._unseen.pop(was.path)[1]
+                    self._returned += [track_id] * (state != "present")
+                    kind = "changed" if was.path == row["path"] else "moved"
+                    self.counts["added" if state == "forgotten" else kind] += 1
+
+    def deal_with_unseen(self) -> None:
+        """Each track that no file has claimed is offline, or else takes a copy of its file, or is missing."""
+        if not self._unseen:
+            return
+        listed = {file.path for file in self._listing.audio}
+        renamed = {move.new for move in self._moves}
+        taken = renamed.union(self._added)
+        offline, gone, long_gone = [], [], []
+        for path, (track_id, state, *_) in self._unseen.items():
+            if state in ("missing", "forgotten"):
+                long_gone.append(track_id)
+            elif self.is_offline(path) or self._drives.is_stalled(path):
+                offline += [track_id] * (state == "present")
+            elif path in taken or path not in listed:
+                gone.append(track_id)
+        files.set_state(self._library, offline, "offline")
+        moves, missing = copies.merge_with_copies(self._library, gone, self._drives, renamed=renamed)
+        files.set_state(self._library, missing, "missing")
+        if self._returned:
+            moves += copies.merge_with_copies(self._library, long_gone, self._drives, among=self._returned)[0]
+        self._moves += moves
+        self.counts["moved"] += len(moves)
+
+    def follow_folders(self) -> None:
+        is_in_root = paths.within(folders.roots(self._library))
+
+        @cache
+        def is_gone(folder: bytes) -> bool:
+            return is_in_root(folder) and (folder not in self._listing.folders or self.is_offline(folder))
+
+        folder_moves.follow(self._library, self._moves, added=self._added, is_gone=is_gone)
 
 
-class _Placement:
-    """Gives each new or changed file its track: the one it always had, one that moved here, or a new one."""
+def _empty_drives(library: Library, listing: Listing) -> list[bytes]:
+    """A drive with no audio at all is taken for the mount point of one that is unplugged."""
+    with_audio = sorted(
+        {paths.prefix(folder) for folder in {f.path.rpartition(_SEPARATOR)[0] for f in listing.audio}}
+    )
 
-    def __init__(self, library: Library, loose: LooseTracks, owners: dict[bytes, int]) -> None:
-        self._library = library
-        self._loose = loose
-        self._owners = owners
-        self._replaced: list[Row] = []  # other audio under a known name
-        self._placed: set[int] = set()
-        self._counts: Counter[str] = Counter()
+    def has_audio(drive: bytes) -> bool:
+        at = bisect_left(with_audio, start := paths.prefix(drive))
+        return at < len(with_audio) and with_audio[at].startswith(start)
 
-    def take(self, rows: list[Row]) -> None:
-        new, claims = [], []
-        for row in rows:
-            if owner := self._owners.get(row["path"]):
-                if not (claim := self._loose.claim_in_place(owner, row)):
-                    self._replaced.append(row)
-                    continue
-            elif not (claim := self._loose.claim_moved(row) or self._loose.claim_converted(row)):
-                new.append(row)
-                continue
-            claims.append((claim, row))
-        files.add(self._library, new)
-        self._counts["added"] += len(new)
-        for start in range(0, len(claims), _UPDATES_AT_ONCE):
-            self._store(claims[start : start + _UPDATES_AT_ONCE])
+    return [drive for drive in folders.drives(library) if not is_audio(drive) and not has_audio(drive)]
 
-    def settle(self) -> Counter[str]:
-        """Deal with names that now hold other audio: files that were swapped, renumbered or replaced."""
-        claims = {row["path"]: self._loose.claim_moved(row) for row in self._replaced}
-        while True:
-            placed = self._placed.union(claim.track_id for claim in claims.values() if claim)
-            # A track that found its audio nowhere else keeps its name, whatever is there now.
-            staying = {path: self._owners[path] for path in claims if self._owners[path] not in placed}
-            if not staying:
-                break
-            claims |= {path: Claim(owner, same_audio=False) for path, owner in staying.items()}
-        with self._library.writing():
-            self._store([(claim, row) for row in self._replaced if (claim := claims[row["path"]])])
-            new = [row for row in self._replaced if not claims[row["path"]]]
-            files.add(self._library, new)
-        return self._counts + Counter(added=len(new))
 
-    def _store(self, claims: list[tuple[Claim, Row]]) -> None:
-        with self._library.writing():
-            files.vacate(self._library, [claim.track_id for claim, _ in claims])
-            for (track_id, same_audio), row in claims:
-                files.update(self._library, track_id, row, same_audio=same_audio)
-                self._placed.add(track_id)
-                self._counts["changed" if self._owners.get(row["path"]) == track_id else "moved"] += 1
+def _has_near(lengths: list[float], duration: float) -> bool:
+    at = bisect_left(lengths, duration - identity.SAME_LENGTH)
+    return at < len(lengths) and lengths[at] < duration + identity.SAME_LENGTH

@@ -3,11 +3,13 @@
 import os
 import re
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from stat import S_ISREG
+from stat import S_ISDIR, S_ISREG
 
 from sidecut.library.files import File
+from sidecut.paths import for_disk, prefix
+from sidecut.scan.drives import Drives, StalledError
 
 AUDIO_SUFFIXES = frozenset(
     b"mp3 mp2 flac ogg oga opus spx m4a m4b m4p m4r mp4 aac alac wav wave rf64 w64 aif aiff aifc "
@@ -32,64 +34,106 @@ def is_playlist(name: bytes) -> bool:
 class Listing:
     audio: list[File] = field(default_factory=list)
     playlists: list[bytes] = field(default_factory=list)
-    unreadable: dict[File, str] = field(default_factory=dict)  # with the reason
+    folders: set[bytes] = field(default_factory=set)  # those that could be listed
     mounts: set[bytes] = field(default_factory=set)  # folders that lead to another drive, or may
+    unreachable: list[bytes] = field(default_factory=list)  # where files that were not seen may still exist
+    unreadable: dict[bytes, str] = field(default_factory=dict)  # those of them that are a problem, and why
+
+    def fail(self, path: bytes, error: OSError) -> None:
+        self.unreachable.append(path)
+        if not isinstance(error, FileNotFoundError | StalledError):  # an unplugged drive is no fault
+            self.unreadable[path] = error.strerror or str(error)
 
 
-def walk(roots: Mapping[int, bytes], on_folder: Callable[[int], None]) -> Listing:
-    """List each file once. Links are followed last, so that a file is known by its real place."""
-    listing = Listing()
-    visited: set[tuple[int, int]] = set()
-    linked_files: list[File] = []
-    queue = deque((path, root_id, -1) for root_id, path in roots.items())
-    while queue:
-        folder, root_id, parent_device = queue.popleft()
-        on_folder(len(listing.audio))
-        try:
-            status = os.stat(folder)
-            if status.st_ino and (status.st_dev, status.st_ino) in visited:
-                continue
-            visited.add((status.st_dev, status.st_ino))
-            if S_ISREG(status.st_mode):  # a single song that was dropped on a playlist
-                linked_files.append(File(folder, root_id, status.st_size, status.st_mtime_ns))
-                continue
-            with os.scandir(folder) as scan:
-                entries = sorted(scan, key=lambda entry: entry.name)
-        except FileNotFoundError:
-            continue  # an unplugged drive is no fault: its tracks are offline
-        except OSError as error:
-            listing.unreadable[File(folder, root_id, 0, 0)] = error.strerror or str(error)
-            continue
-        if status.st_dev != parent_device:
-            listing.mounts.add(folder)
-        below = []
-        for entry in entries:
+def walk(roots: Sequence[bytes], drives: Drives, on_progress: Callable[[int], None]) -> Listing:
+    """List each file once. `on_progress` is told how many audio files have been found so far."""
+    current = _Walk(drives)
+
+    def from_the_start() -> Listing:
+        nonlocal current
+        current = _Walk(drives)
+        return current.through(roots)
+
+    return drives.run(from_the_start, lambda: on_progress(len(current.listing.audio)))
+
+
+class _Walk:
+    """Depth first. Links are followed last, so that a file is known by its real place."""
+
+    def __init__(self, drives: Drives) -> None:
+        self.listing = Listing()
+        self._touch = drives.touch
+        self._queue: deque[tuple[bytes, int | None]] = deque()  # each folder, and its parent's device
+        self._visited: set[tuple[int, int]] = set()
+        self._linked_files: list[File] = []
+
+    def through(self, roots: Sequence[bytes]) -> Listing:
+        self._queue.extend((root, None) for root in roots)
+        while self._queue:
+            folder, parent_device = self._queue.popleft()
             try:
-                if _NOT_MUSIC.fullmatch(entry.name):
-                    continue
-                if entry.is_dir(follow_symlinks=False):
-                    below.append((entry.path, root_id, status.st_dev))
-                elif entry.is_dir():
-                    queue.append((entry.path, root_id, -1))
-                elif is_audio(entry.name) and entry.is_file():
-                    stat = entry.stat()
-                    file = File(entry.path, root_id, stat.st_size, stat.st_mtime_ns)
-                    (linked_files if entry.is_symlink() else listing.audio).append(file)
-                elif is_playlist(entry.name) and entry.is_file():
-                    listing.playlists.append(entry.path)
+                self._enter(folder, parent_device)
             except OSError as error:
-                listing.unreadable[File(entry.path, root_id, 0, 0)] = error.strerror or str(error)
-        queue.extendleft(reversed(below))
-    listing.audio += _leading_elsewhere(linked_files, visited)
-    return listing
+                # A single song that was added by itself is missing, unless its whole folder is gone.
+                is_song = isinstance(error, FileNotFoundError) and is_audio(folder)
+                if not (is_song and os.path.isdir(os.path.dirname(folder))):
+                    self.listing.fail(folder, error)
+        self._add_linked_files()
+        return self.listing
+
+    def _enter(self, folder: bytes, parent_device: int | None) -> None:
+        self._touch(folder)
+        status = os.stat(for_disk(folder))
+        if S_ISREG(status.st_mode):
+            self._linked_files.append(_file(folder, status))
+            return
+        if status.st_ino and (status.st_dev, status.st_ino) in self._visited:
+            return
+        self._visited.add((status.st_dev, status.st_ino))
+        with os.scandir(for_disk(folder)) as scan:
+            entries = sorted(scan, key=lambda entry: entry.name)
+        self.listing.folders.add(folder)
+        if status.st_dev != parent_device:
+            self.listing.mounts.add(folder)
+        below, inside = [], prefix(folder)
+        for entry in entries:
+            path = inside + entry.name
+            try:
+                if not _NOT_MUSIC.fullmatch(entry.name) and self._visit(entry, path):
+                    below.append((path, status.st_dev))
+            except OSError as error:
+                self.listing.fail(path, error)
+        self._queue.extendleft(reversed(below))
+
+    def _visit(self, entry: os.DirEntry[bytes], path: bytes) -> bool:
+        """Note a file or a link. Returns whether the entry is a plain folder instead."""
+        self._touch(path)
+        if entry.is_dir(follow_symlinks=False):
+            return True
+        if entry.is_symlink() and S_ISDIR(entry.stat().st_mode):  # raises if the link leads nowhere
+            self._queue.append((path, None))
+        elif is_audio(entry.name) and entry.is_file():
+            (self._linked_files if entry.is_symlink() else self.listing.audio).append(
+                _file(path, entry.stat())
+            )
+        elif is_playlist(entry.name) and entry.is_file():
+            self.listing.playlists.append(path)
+        return False
+
+    def _add_linked_files(self) -> None:
+        """One link for each file that is not listed already."""
+        by_target: dict[bytes, File] = {}
+        for link in self._linked_files:
+            try:
+                self._touch(link.path)
+                target = os.path.realpath(link.path)
+                folder = os.stat(os.path.dirname(target))
+                if (folder.st_dev, folder.st_ino) not in self._visited or not is_audio(target):
+                    by_target.setdefault(target, link)
+            except OSError as error:
+                self.listing.fail(link.path, error)
+        self.listing.audio += by_target.values()
 
 
-def _leading_elsewhere(links: list[File], visited: set[tuple[int, int]]) -> list[File]:
-    """One link for each file that is not listed already."""
-    by_target: dict[bytes, File] = {}
-    for link in links:
-        target = os.path.realpath(link.path)
-        folder = os.stat(os.path.dirname(target))
-        if (folder.st_dev, folder.st_ino) not in visited or not is_audio(target):
-            by_target.setdefault(target, link)
-    return list(by_target.values())
+def _file(path: bytes, status: os.stat_result) -> File:
+    return File(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)

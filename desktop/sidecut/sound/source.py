@@ -9,6 +9,8 @@ from typing import BinaryIO, cast
 import av
 from av.container import InputContainer
 
+from sidecut.paths import for_disk
+
 _OPTIONS = {
     # Only demuxers that hold their own audio, and no protocol: a playlist in disguise opens nothing.
     "format_whitelist": "aac,ac3,aiff,ape,asf,au,caf,dsf,dts,eac3,flac,iff,loas,matroska,mov,mp3,mpc,mpc8,"
@@ -74,7 +76,7 @@ class Source:
 @contextmanager
 def opened(path: str) -> Iterator[Source]:
     """The file at `path`. An I/O error met on the way outranks any result or error that followed from it."""
-    with open(path, "rb", buffering=0) as file:
+    with open(for_disk(path), "rb", buffering=0) as file:
         source = Source(file, path)
         try:
             yield source

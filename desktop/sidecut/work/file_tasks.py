@@ -1,15 +1,15 @@
 """The window's tasks that read many tracks or touch the disk. They run in a child process."""
 
-import os
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
+from sidecut import paths
 from sidecut.exchange import exporting, importing
 from sidecut.exchange.styles import Style
-from sidecut.library import files, search
+from sidecut.library import folders, search
 from sidecut.library.database import Library
 from sidecut.library.edits import editing
-from sidecut.scan.walk import is_audio
+from sidecut.work import music_folders, restoring
 from sidecut.work.ingest import scanning
 from sidecut.work.process.progress import Progress
 
@@ -27,17 +27,17 @@ class FileTasks:
     def prepare_import(self, paths: Sequence[Path]) -> importing.Prepared:
         return importing.prepare(self._library, paths)
 
-    def take_in(self, paths: Sequence[Path]) -> list[int]:
+    def take_in(self, dropped: Sequence[Path]) -> list[int]:
         """The tracks in these files and folders, which join the library if they are not in it."""
-        places = [os.fsencode(os.path.abspath(p)) for p in paths if p.is_dir() or is_audio(os.fsencode(p))]
-        inside = tuple(os.path.join(root, b"") for root in files.roots(self._library).values())
-        unknown = [place for place in places if os.path.isdir(place) or not files.under(self._library, place)]
-        for place in unknown:
-            if not place.startswith(inside):
-                files.add_root(self._library, place)
-        if unknown:
-            scanning.scan(self._library)
-        return [track_id for place in places for track_id in files.under(self._library, place)]
+        library, places = self._library, {each: paths.absolute(each) for each in dropped}
+        if new := [each for each in dropped if each.is_dir() or not folders.tracks_in(library, places[each])]:
+            is_in_root = paths.within(folders.roots(library))
+            music_folders.add(library, [each for each in new if not is_in_root(places[each])])
+            scanning.scan(library)
+        return [id_ for place in places.values() for id_ in folders.tracks_in(library, place).values()]
+
+    def prepare_restore(self, backup: Path, name: str) -> restoring.Restored:
+        return restoring.prepare(self._library, backup, name)
 
     def plan_export(
         self, playlist_ids: Collection[int], folder: Path, style: Style, *, copy: bool, as_mp3: bool
@@ -47,13 +47,16 @@ class FileTasks:
     def export(self, plan: exporting.Plan, *, progress: Progress) -> list[str]:
         """Carry out a plan that the user has seen, conflicts and all. Returns what was left out."""
         written = exporting.write(self._library, plan, overwrite=True, progress=progress)
-        return [f"{sheet.playlist.name}: {line}" for sheet in written for line in sheet.left_out]
+        return [f"{file.playlist.name}: {line}" for file in written for line in file.left_out]
 
-    def forget(self, track_ids: Sequence[int], root_id: int | None) -> None:
-        scanning.forget(self._library, track_ids, root_id=root_id)
+    def forget(self, track_ids: Sequence[int]) -> None:
+        music_folders.forget(self._library, track_ids)
 
-    def relink(self, root_id: int, folder: Path) -> None:
-        scanning.relink(self._library, root_id, folder)
+    def forget_folder(self, root: bytes) -> None:
+        music_folders.forget_folder(self._library, root)
+
+    def relink(self, root: bytes, folder: Path) -> None:
+        music_folders.relink(self._library, root, folder)
 
     def build_demo(self, *, progress: Progress) -> None:
         """Fill this library with the demo, whose music goes beside it."""
@@ -61,7 +64,7 @@ class FileTasks:
 
         folder = self._library.path.parent / "Synthetic music"
         demo.write(folder, progress=progress)
-        scanning.add_folders(self._library, [folder])
+        music_folders.add(self._library, [folder])
         scanning.scan(self._library)
         prepared = importing.prepare(self._library, [offer.path for offer in self.offers()])
         with editing(self._library, "Import") as edit:

@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -19,7 +20,7 @@ def library(demo_library, tmp_path):
 
 
 def suggested(library, recommender, count=3):
-    recommender.catch_up()
+    recommender.drop_stale_songs()
     ids = [
         song.track_id for song in recommender.suggest(playlists.named(library, "Campfire").id, count).songs
     ]
@@ -32,7 +33,7 @@ def test_what_is_dismissed_excluded_or_missing_is_not_suggested(library):
     assert set(best) == {"Harvest", "Barn Door", "Homeward"}
     with editing(library, "Rule out") as edit:
         feedback.dismiss(edit, playlists.named(library, "Campfire").id, [best["Harvest"].id])
-        folder = feedback.folder_exclusion(best["Barn Door"].path.rpartition("/")[0])
+        folder = feedback.folder_exclusion(os.path.dirname(best["Barn Door"].path))
         feedback.set_excluded(edit, [folder, Exclusion("term", "techno")], excluded=True)
     files.set_state(library, [best["Homeward"].id], "missing")
     rest = suggested(library, recommender, 45)
@@ -46,7 +47,7 @@ def test_a_playlist_that_is_not_learned_from_is_no_home_but_gets_suggestions(lib
     with editing(library, "Ignore") as edit:
         campfire = playlists.update(edit, playlists.named(library, "Campfire")._replace(learn=False))
     recommender = Recommender(library.path)
-    assert campfire.id not in recommender.homes(9).playlist_ids
+    assert campfire.id not in recommender.best_playlists(9).playlist_ids
     assert set(suggested(library, recommender)) == {"Harvest", "Barn Door", "Homeward"}
 
 

@@ -1,20 +1,20 @@
 """Bringing music and playlists into the library, and letting go of them."""
 
-import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sidecut.errors import SidecutError
-from sidecut.library import files, playlists
+from sidecut.library import folders, playlists
 from sidecut.phrases import counted
-from sidecut.scan.walk import is_audio
 from sidecut.ui.dialogs.questions import ask, ask_files, ask_folder
 from sidecut.ui.dialogs.unmatched import UnmatchedDialog
 from sidecut.ui.services.session import Session
+from sidecut.work import music_folders
 
 if TYPE_CHECKING:
     from sidecut.exchange.importing import Prepared
+    from sidecut.work.file_tasks import FileTasks
 
 _PLAYLIST_FILES = (
     "Playlists (*.m3u *.m3u8 *.pls *.xspf *.wpl *.zpl *.xml *.csv *.tsv *.txt *.fpl);;All files (*)"
@@ -34,9 +34,7 @@ def refuse_in_demo(session: Session) -> None:
 
 def add_music(session: Session, paths: Sequence[Path]) -> None:
     refuse_in_demo(session)
-    for path in paths:
-        files.add_root(session.library, os.fsencode(os.path.abspath(path)))
-    session.tell_pipeline("rescan")
+    music_folders.add(session.library, paths)
     session.look_for_changes()
 
 
@@ -52,7 +50,7 @@ def choose_playlists(session: Session) -> None:
 
 def import_playlists_among(session: Session, paths: Sequence[Path]) -> list[Path]:
     """Import those of `paths` that are not music, and return the rest."""
-    music = [path for path in paths if is_audio(os.fsencode(path)) or path.is_dir()]
+    music = [path for path in paths if music_folders.is_music(path)]
     if others := [path for path in paths if path not in music]:
         import_playlists(session, others)
     return music
@@ -71,7 +69,6 @@ def import_playlists(session: Session, paths: Sequence[Path]) -> None:
         summary = f"Imported {counted(len(reports), 'playlist')}: {counted(matched, 'song')} matched"
         if reports:
             session.go("playlist", reports[0].playlist.id)
-        if reports:
             session.say(summary)
         if unmatched:
             lines = [f"{summary}, and {unmatched:,} did not.", *prepared.errors[:_MOST_NAMED]]
@@ -82,37 +79,34 @@ def import_playlists(session: Session, paths: Sequence[Path]) -> None:
     session.file_tasks.ask(lambda file_tasks: file_tasks.prepare_import(paths), store)
 
 
-def relink(session: Session, root_id: int) -> None:
+def relink(session: Session, root: bytes) -> None:
     def to(folder: Path) -> None:
-        session.file_tasks.ask(
-            lambda file_tasks: file_tasks.relink(root_id, folder), lambda _: session.tell_pipeline("rescan")
-        )
+        session.file_tasks.ask(lambda tasks: tasks.relink(root, folder))
 
     ask_folder(session, "Where Is This Music Now?", to)
 
 
-def forget(session: Session, track_ids: Sequence[int], *, root_id: int | None = None) -> None:
-    def done(_: None) -> None:
-        session.undo_stack.clear()
-        session.look_for_changes()
-        session.tell_pipeline("rescan")
-
-    if not track_ids and root_id is None:
+def forget(session: Session, track_ids: Sequence[int]) -> None:
+    if track_ids:
+        _confirm_forgetting(session, track_ids, lambda tasks: tasks.forget(track_ids))
+    else:
         session.say("No track is missing. Those that are offline go only with their folder, in Settings.")
-        return
+
+
+def forget_folder(session: Session, root: bytes) -> None:
+    track_ids = folders.tracks_only_in(session.library, root)
+    _confirm_forgetting(session, track_ids, lambda tasks: tasks.forget_folder(root))
+
+
+def _confirm_forgetting(
+    session: Session, track_ids: Sequence[int], act: Callable[["FileTasks"], None]
+) -> None:
     names = [playlist.name for playlist in playlists.holding(session.library, track_ids)]
     more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
     touched = (
-        f"They become unmatched entries in {', '.join(names[:_MOST_NAMED])}{more}."
+        f"They keep their places in {', '.join(names[:_MOST_NAMED])}{more}, as unmatched entries."
         if names
         else "None is in a playlist."
     )
-    ask(
-        session,
-        f"Forget {counted(len(track_ids), 'track')}? No file is deleted, and there is no undo. {touched}",
-        {
-            "Forget": lambda: session.file_tasks.ask(
-                lambda file_tasks: file_tasks.forget(track_ids, root_id), done
-            )
-        },
-    )
+    question = f"Forget {counted(len(track_ids), 'track')}? No file is deleted. {touched}"
+    ask(session, question, {"Forget": lambda: session.file_tasks.ask(act)})

@@ -62,8 +62,7 @@ def merge(session: Session, playlist: Playlist) -> None:
 
     def into(name: str) -> None:
         with session.edit(f"Merge into {name}") as edit:
-            playlists.insert(edit, others[name].id, playlists.entries(session.library, playlist.id))
-            playlists.delete(edit, playlist.id)
+            playlists.merge(edit, playlist.id, into=others[name].id)
         session.go("playlist", others[name].id)
 
     if others:

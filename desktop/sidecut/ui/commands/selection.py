@@ -9,7 +9,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QApplication
 
 from sidecut.errors import SidecutError
-from sidecut.library import feedback, files
+from sidecut.library import feedback, tracks
 from sidecut.library.feedback import Exclusion
 from sidecut.library.tracks import Track
 from sidecut.ui.commands import library as library_commands
@@ -90,7 +90,7 @@ class Selection(QObject):
 
     def forget(self) -> None:
         library = self._session.library
-        away = {*files.in_state(library, "missing"), *files.in_state(library, "offline")}
+        away = {*tracks.in_state(library, "missing"), *tracks.in_state(library, "offline")}
         library_commands.forget(self._session, sorted(away.intersection(self.payload.track_ids)))
 
     def exclusions(self) -> dict[str, list[Exclusion]]:

@@ -9,8 +9,10 @@ from sidecut.library.playlists import Entry
 from sidecut.phrases import counted
 from sidecut.ui.commands import library as library_commands
 from sidecut.ui.dialogs.questions import ask
+from sidecut.ui.services.background import Remote
 from sidecut.ui.services.session import Session
 from sidecut.ui.songs.dragging import DragPayload
+from sidecut.work import services
 
 
 def receive(
@@ -28,10 +30,23 @@ def receive(
             add(session, playlist_id, load, at=at, move=move and load.playlist_id != playlist_id)
     elif music := library_commands.import_playlists_among(session, load):
         library_commands.refuse_in_demo(session)
-        session.file_tasks.ask(
-            lambda file_tasks: file_tasks.take_in(music),
-            lambda ids: add(session, playlist_id, DragPayload(list(map(Entry, ids))), at=at),
-        )
+        _take_in(session, playlist_id, music, at)
+
+
+def _take_in(session: Session, playlist_id: int, music: list[Path], at: int | None) -> None:
+    """In a process of its own, since it waits for any scan that is under way."""
+
+    def done(track_ids: list[int]) -> None:
+        remote.close()
+        add(session, playlist_id, DragPayload(list(map(Entry, track_ids))), at=at)
+
+    def failed(error: Exception) -> None:
+        remote.close()
+        session.complain(error)
+
+    session.say("Reading the dropped files…")
+    remote = Remote(session, services.file_tasks, session.library.path)
+    remote.ask(lambda tasks: tasks.take_in(music), done, failed=failed)
 
 
 def add(

@@ -4,21 +4,21 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider
 
-from sidecut.library import playlists, search
-from sidecut.library.playlists import Entry
+from sidecut.library import playlists
 from sidecut.phrases import counted
 from sidecut.ui.dialogs.questions import Dialog
 from sidecut.ui.services.session import Session
 from sidecut.ui.songs.columns import Column, Row, standard
 from sidecut.ui.songs.table import SongTable
 from sidecut.ui.widgets.parts import label, named, row
+from sidecut.work.recommend import accepting
 from sidecut.work.recommend.results import BestPlaylists
 
 
 class AcceptDialog(Dialog):
-    def __init__(self, session: Session, homes: BestPlaylists) -> None:
+    def __init__(self, session: Session, best: BestPlaylists) -> None:
         super().__init__(session, "Accept Suggestions", size=(760, 560))
-        self._homes = homes
+        self._best = best
         self._names = {playlist.id: playlist.name for playlist in playlists.every(session.library)}
         self._chosen = np.zeros(0, np.intp)
         self.threshold = named(QSlider(Qt.Orientation.Horizontal), "Confidence")
@@ -28,36 +28,29 @@ class AcceptDialog(Dialog):
         self.threshold.valueChanged.connect(self._preview)
         self._level = label()
         self._level.setFixedWidth(150)
-        home = Column("home", "Goes to", 200, self._home, flexible=True, strong=lambda _: True)
-        self._table = SongTable(session, "Songs to add", [*standard("title", "artist"), home])
+        target = Column("target", "Goes to", 200, self._target, flexible=True, strong=lambda _: True)
+        self._table = SongTable(session, "Songs to add", [*standard("title", "artist"), target])
         self.add = self.offer("Add", self._add)
         heading = label("Add each song to its best playlist", "heading")
         self.lay_out(heading, row(self._level, self.threshold), self._table)
         self._preview()
 
-    def _home(self, row: Row) -> str:
+    def _target(self, row: Row) -> str:
         index = self._chosen[row.position]
-        name = self._names.get(self._homes.playlist_ids[index, 0])
-        return f"{min(self._homes.chances[index, 0], 0.99):.0%}  {name}"
+        name = self._names.get(self._best.playlist_ids[index, 0])
+        return f"{min(self._best.chances[index, 0], 0.99):.0%}  {name}"
 
     def _preview(self) -> None:
-        homes = self._homes
-        sure = (homes.chances[:, 0] >= self.threshold.value() / 100) & ~homes.already_there
-        sure &= np.isin(homes.track_ids, search.unsorted(self.session.library))
-        surest_first = np.flatnonzero(sure)[np.argsort(-homes.chances[sure, 0], kind="stable")]
-        _, first_copies = np.unique(homes.songs[surest_first], return_index=True)
-        self._chosen = surest_first[np.sort(first_copies)]
-        self._table.show_songs(homes.track_ids[self._chosen], hint="Sidecut is not that sure of any song.")
+        self._chosen = accepting.confident(self.session.library, self._best, self.threshold.value() / 100)
+        self._table.show_songs(
+            self._best.track_ids[self._chosen], hint="Sidecut is not that sure of any song."
+        )
         self._level.setText(f"At least {self.threshold.value()}% sure")
         self.add.setText(f"Add {counted(len(self._chosen), 'Song')}")
         self.add.setEnabled(len(self._chosen) > 0)
 
     def _add(self) -> None:
-        track_ids, homes = self._homes.track_ids[self._chosen], self._homes.playlist_ids[self._chosen, 0]
         with self.session.edit("Accept Suggestions") as edit:
-            for playlist_id in np.unique(homes).tolist():
-                playlists.insert(
-                    edit, playlist_id, list(map(Entry, track_ids[homes == playlist_id].tolist()))
-                )
-        self.session.say(f"Added {counted(len(track_ids), 'song')}")
+            accepting.accept(edit, self._best, self._chosen)
+        self.session.say(f"Added {counted(len(self._chosen), 'song')}")
         self.accept()

@@ -4,6 +4,7 @@ from sidecut.library import backups
 from sidecut.ui.dialogs.questions import Dialog, Listing
 from sidecut.ui.services.session import Session
 from sidecut.ui.widgets.parts import label, row
+from sidecut.work import restoring
 
 
 class BackupsDialog(Dialog):
@@ -25,16 +26,20 @@ class BackupsDialog(Dialog):
         self._times.fill([[f"{backups.taken(each):%a %d %b %Y, %H:%M:%S}"] for each in self._backups])
 
     def _show_playlists(self) -> None:
+        self._playlists.clear()  # first, since a damaged backup raises
+        self.restore.setEnabled(False)
         contents = backups.contents(self._backups[self._times.current_row])
         self._playlists.fill([(playlist.name, f"{size:,}") for playlist, size in contents])
         self.restore.setEnabled(bool(contents))
 
     def _restore(self) -> None:
-        backup, name = (
-            self._backups[self._times.current_row],
-            self._playlists.currentIndex().siblingAtColumn(0).data(),
-        )
-        with self.session.edit(f"Restore {name}") as edit:
-            playlist = backups.restore_playlist(edit, backup, name)
+        session, backup = self.session, self._backups[self._times.current_row]
+        name = self._playlists.currentIndex().siblingAtColumn(0).data()
+
+        def store(restored: restoring.Restored) -> None:
+            with session.edit(f"Restore {name}") as edit:
+                playlist = restoring.store(edit, restored)
+            session.go("playlist", playlist.id)
+
+        session.file_tasks.ask(lambda tasks: tasks.prepare_restore(backup, name), store)
         self.accept()
-        self.session.go("playlist", playlist.id)

@@ -13,8 +13,10 @@ from sidecut.exchange.atomic import partial_of
 from sidecut.library.playlists import Playlist
 from sidecut.phrases import counted, megabytes
 from sidecut.ui.dialogs.questions import Dialog, ask, ask_folder
+from sidecut.ui.services.background import Remote
 from sidecut.ui.services.session import Session
 from sidecut.ui.widgets.parts import button, choice, choose, label, named, row
+from sidecut.work import services
 
 if TYPE_CHECKING:
     from sidecut.exchange.exporting import Plan
@@ -28,9 +30,8 @@ class ExportDialog(Dialog):
         super().__init__(session, "Export", size=(560, 300))
         self._chosen = chosen
         self._plan: Plan | None = None
-        self._file_tasks = (
-            session.new_file_tasks()
-        )  # its own, so that a long copy holds up nothing and can be ended
+        # Its own, so that a long copy holds up nothing and can be ended.
+        self._file_tasks = Remote(session, services.file_tasks, session.library.path)
         self._copied: int | None = None
         self.finished.connect(self._stop)
         settings = session.settings
@@ -90,10 +91,10 @@ class ExportDialog(Dialog):
 
     def _planned(self, plan: "Plan") -> None:
         self._plan = plan
-        lines = [f"{counted(sum(len(sheet.songs) for sheet in plan.sheets), 'song')} in all."]
+        lines = [f"{counted(sum(len(file.songs) for file in plan.files), 'song')} in all."]
         if self._copy.isChecked():
             lines.append(f"{counted(len(plan.copies), 'new file')} to copy: {megabytes(plan.bytes_to_copy)}.")
-        if left_out := sum(len(sheet.left_out) for sheet in plan.sheets):
+        if left_out := sum(len(file.left_out) for file in plan.files):
             lines.append(f"{counted(left_out, 'song')} cannot be written.")
         self._summary.setText(" ".join(lines))
         self.export.setEnabled(True)

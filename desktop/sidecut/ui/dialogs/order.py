@@ -1,6 +1,6 @@
 """Arranging a playlist for flow, with the steps between its songs before and after."""
 
-from sidecut.errors import SidecutError, explain
+from sidecut.errors import explain
 from sidecut.library import playlists
 from sidecut.library.playlists import Playlist
 from sidecut.ui.dialogs.questions import Dialog
@@ -10,6 +10,7 @@ from sidecut.ui.songs.table import SongTable
 from sidecut.ui.widgets.parts import label
 from sidecut.ui.widgets.plots import LinePlot
 from sidecut.ui.widgets.theme import COLOURS
+from sidecut.work.recommend import accepting
 from sidecut.work.recommend.results import Flow
 
 _HEADROOM = 1.5  # for the legend
@@ -55,6 +56,4 @@ class OrderDialog(Dialog):
     def _apply(self) -> None:
         self.accept()
         with self.session.edit("Order for Flow") as edit:
-            if playlists.entries(self.session.library, self._playlist.id) != self._before:
-                raise SidecutError("The playlist has changed meanwhile, so its order is left as it is")
-            playlists.fill(edit, self._playlist.id, self._after)
+            accepting.reorder(edit, self._playlist.id, self._before, self._after)

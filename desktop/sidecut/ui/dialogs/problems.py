@@ -1,6 +1,6 @@
 """The files that could not be read or analysed, each with the reason."""
 
-from sidecut.library import files, sounds
+from sidecut.library import problems
 from sidecut.phrases import counted
 from sidecut.ui.dialogs.questions import Dialog, Listing
 from sidecut.ui.services.session import Session
@@ -12,15 +12,14 @@ _MOST_SHOWN = 2_000
 class ProblemsDialog(Dialog):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Files with Problems", size=(820, 440))
-        problems = list(files.problems(session.library).items())
+        found = list(problems.every(session.library).items())
         listing = Listing("Files with problems", ["File", "Reason"])
-        listing.fill([(path.encode(errors="replace").decode(), why) for path, why in problems[:_MOST_SHOWN]])
+        listing.fill([(path.encode(errors="replace").decode(), why) for path, why in found[:_MOST_SHOWN]])
         note = "Songs that could not be analysed still take part through their tags."
-        self.offer("Try Again", self._retry).setEnabled(bool(problems))
-        heading = label(f"{counted(len(problems), 'file')} could not be read or analysed", "heading")
+        self.offer("Try Again", self._retry).setEnabled(bool(found))
+        heading = label(f"{counted(len(found), 'file')} could not be read or analysed", "heading")
         self.lay_out(heading, label(note, "quiet"), listing, closing="Close")
 
     def _retry(self) -> None:
-        sounds.forget_failures(self.session.library)
-        self.session.tell_pipeline("rescan")
+        problems.retry(self.session.library)
         self.accept()

@@ -5,13 +5,14 @@ from collections.abc import Mapping
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLayout, QLineEdit, QSpinBox, QTabWidget, QWidget
 
+from sidecut import paths
 from sidecut.exchange import styles
-from sidecut.library import feedback, files, tracks
+from sidecut.library import feedback, folders, tracks
 from sidecut.library.feedback import Exclusion
 from sidecut.ui.commands import library as commands
+from sidecut.ui.dialogs.consent import WHAT_IS_SENT, WHY_A_CONTACT, ContactField
 from sidecut.ui.dialogs.questions import Dialog, Listing, ask_folder
 from sidecut.ui.services.session import Session
-from sidecut.ui.shell.notices import WHAT_IS_SENT
 from sidecut.ui.widgets.parts import SPRING, button, choice, choose, column, label, named, panel, row
 
 _MARGINS = (14, 14, 14, 14)
@@ -27,7 +28,7 @@ class SettingsDialog(Dialog):
         self.tabs.addTab(panel(self._export_tab()), "Export")
         self.offer("Save", self._save)
         self.lay_out(self.tabs)
-        session.changed.connect(self._fill)
+        session.subscribe(self, {"folders", "feedback"}, self._fill)
         self._fill()
 
     def _folders_tab(self) -> QLayout:
@@ -64,12 +65,11 @@ class SettingsDialog(Dialog):
         self._titles.setChecked(settings.look_up_titles)
         self._key = QLineEdit(settings.lastfm_key, echoMode=QLineEdit.EchoMode.PasswordEchoOnEdit)
         self._key.setPlaceholderText("With a key, every song's artist and title go to Last.fm")
-        self._contact = QLineEdit(
-            settings.contact, placeholderText="An e-mail address for requests; Wikipedia is faster with one"
-        )
+        self._contact = ContactField(settings.contact)
         details = _form({"Last.fm API key": self._key, "Contact": self._contact})
         sent = label(WHAT_IS_SENT, "quiet", wrap=True)
-        return column(self.online, sent, self._titles, details, SPRING, margins=_MARGINS, gap=12)
+        why = label(WHY_A_CONTACT, "quiet", wrap=True)
+        return column(self.online, sent, self._titles, details, why, SPRING, margins=_MARGINS, gap=12)
 
     def _export_tab(self) -> QLayout:
         settings = self.session.settings
@@ -100,8 +100,8 @@ class SettingsDialog(Dialog):
             choose(box, key)
 
     def _fill(self) -> None:
-        self._roots = list(files.roots(self.session.library).items())
-        self._folders.fill([[path.decode(errors="replace")] for _, path in self._roots])
+        self._roots = folders.roots(self.session.library)
+        self._folders.fill([[paths.for_display(root)] for root in self._roots])
         self._exclusions = feedback.exclusions(self.session.library)
         self._kept_out.fill([self._describe(exclusion) for exclusion in self._exclusions])
 
@@ -115,12 +115,11 @@ class SettingsDialog(Dialog):
 
     def _relink(self) -> None:
         if self._roots:
-            commands.relink(self.session, self._roots[self._folders.current_row][0])
+            commands.relink(self.session, self._roots[self._folders.current_row])
 
     def _forget(self) -> None:
         if self._roots:
-            root_id = self._roots[self._folders.current_row][0]
-            commands.forget(self.session, files.in_root(self.session.library, root_id), root_id=root_id)
+            commands.forget_folder(self.session, self._roots[self._folders.current_row])
 
     def _let_in(self) -> None:
         if self._exclusions:
@@ -137,7 +136,7 @@ class SettingsDialog(Dialog):
             online=self.online.isChecked() or (None if before.online is None else False),
             look_up_titles=self._titles.isChecked(),
             lastfm_key=self._key.text().strip(),
-            contact=self._contact.text().strip(),
+            contact=self._contact.address(),
             export_preset=self._preset.currentData(),
             server_root=self._root.text().strip(),
             mirror_folder=mirror and os.path.abspath(os.path.expanduser(mirror)),

@@ -45,7 +45,7 @@ class _DraftPage(Page):
         self.play = button("Play", self.table.play, "play")
         self.keep = button("Keep as Playlist", self._keep, primary=True)
 
-    def refresh(self, topics: set[str]) -> None:
+    def refresh(self) -> None:
         self.show_draft(self.draft)
 
     def show_draft(self, draft: Draft, hint: str | None = None) -> None:
@@ -96,9 +96,8 @@ class ProposedPage(_DraftPage):
         again = button("Look Again", self._ask, "refresh")
         self.fill_with(self.heading(again, self.play, self.keep), panes((self._list, 240), (self.table, 0)))
 
-    def refresh(self, topics: set[str]) -> None:
-        super().refresh(topics)
-        if not self.drafts and topics & {"learned", "playlists"}:
+    def ask(self) -> None:
+        if not self.drafts:  # those on show may have been edited
             self._ask()
 
     def _ask(self) -> None:
@@ -141,7 +140,7 @@ class MixPage(_DraftPage):
         self.fill_with(self.heading(self._length, self.more, self.less, self.play, self.keep), self.table)
 
     def open(self, subject: MixRequest | None) -> None:
-        """Grant a new wish, or show the last one again."""
+        """Answer a new request, or show the last one again."""
         if subject is None:
             return
         self._request = subject
@@ -167,11 +166,11 @@ class MixPage(_DraftPage):
             else MixRequest(kind, others, (*disliked, *chosen))
         )
         self.session.record(
-            "Steer the Mix", partial(self._grant, self._request), partial(self._grant, request)
+            "Steer the Mix", partial(self._set_request, self._request), partial(self._set_request, request)
         )
-        self._grant(request)
+        self._set_request(request)
 
-    def _grant(self, request: MixRequest) -> None:
+    def _set_request(self, request: MixRequest) -> None:
         self._request = request
         self._ask()
 

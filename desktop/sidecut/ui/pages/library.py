@@ -1,6 +1,6 @@
 """Every song, to be browsed by artist, album, genre or folder."""
 
-from PySide6.QtCore import QStringListModel, Qt
+from PySide6.QtCore import QStringListModel, Qt, QTimer
 from PySide6.QtWidgets import QListView
 
 from sidecut.library import search
@@ -17,10 +17,13 @@ _FACETS = {
     "genre": "By genre",
     "folder": "By folder",
 }
+_REGROUP_MS = 2_000  # at most this often during a scan
 _SHOWN = ("title", "artist", "album", "genre", "year", "tempo", "key", "duration")
 
 
 class LibraryPage(Page):
+    topics = SongTable.topics
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Library")
         self.table = SongTable(session, "Library", shown=_SHOWN)
@@ -39,13 +42,17 @@ class LibraryPage(Page):
         self.facet = choice("Browse", _FACETS, self._browse)
         self._split = button("Split", self._split_group, "content-cut")
         self._split.hide()
+        self._regroup = QTimer(self, singleShot=True, interval=_REGROUP_MS)
+        self._regroup.timeout.connect(self._browse)
+        session.subscribe(self, {"tracks"}, self._regroup_soon)
         self.fill_with(self.heading(self._split, self.facet), panes((self.browser, 220), (self.table, 0)))
 
-    def refresh(self, topics: set[str]) -> None:
-        if topics & {"tracks", "sounds", "opinions"}:
-            self._show_songs()
-        if "learned" in topics and self.facet.currentData():
-            self._browse()
+    def refresh(self) -> None:
+        self._show_songs()
+
+    def _regroup_soon(self) -> None:
+        if self.facet.currentData() and not self._regroup.isActive():
+            self._regroup.start()
 
     def _browse(self) -> None:
         facet = self.facet.currentData()

@@ -53,20 +53,19 @@ class MapPage(Page):
         super().open(subject)
         self.canvas.setFocus()
 
-    def refresh(self, topics: set[str]) -> None:
-        if topics & {"learned", "playlists"}:
-            self.session.recommender.ask(
-                lambda recommender: recommender.atlas(), self._show, key="atlas", failed=self._failed
-            )
+    def ask(self) -> None:
+        self.session.recommender.ask(
+            lambda recommender: recommender.map_layout(), self._show, key="map", failed=self._failed
+        )
 
     def _failed(self, error: Exception) -> None:
         self.canvas.hint = explain(error)
         self.canvas.update()
 
-    def _show(self, atlas: MapLayout) -> None:
-        self.ids = atlas.track_ids
+    def _show(self, layout: MapLayout) -> None:
+        self.ids = layout.track_ids
         self.canvas.hint = "The map appears when there are songs."
-        self.canvas.show_points(atlas.points)
+        self.canvas.show_points(layout.points)
         self._group()
 
     def _group(self) -> None:

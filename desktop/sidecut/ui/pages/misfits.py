@@ -6,11 +6,12 @@ from sidecut.errors import explain
 from sidecut.library import playlists
 from sidecut.library.playlists import Entry
 from sidecut.phrases import counted
-from sidecut.ui.pages.page import ADVICE, Page
+from sidecut.ui.pages.page import Page
 from sidecut.ui.services.session import Session
 from sidecut.ui.songs.columns import STANDARD, Column, Row
 from sidecut.ui.songs.table import SongTable
 from sidecut.ui.widgets.parts import button
+from sidecut.work.recommend import accepting
 from sidecut.work.recommend.results import Misfit
 
 
@@ -42,15 +43,17 @@ class MisfitsPage(Page):
         buttons[1].setToolTip("Take the selected songs out of their playlist (Delete)")
         self.fill_with(self.heading(*buttons), self.table)
 
-    def refresh(self, topics: set[str]) -> None:
+    def refresh(self) -> None:
         self._names = {playlist.id: playlist.name for playlist in playlists.every(self.session.library)}
-        if topics & ADVICE:
-            self.session.recommender.ask(
-                lambda recommender: recommender.misfits(),
-                self._show,
-                key="misfits",
-                failed=lambda error: self._show([], explain(error)),
-            )
+        self._show(self._misfits, self.table.hint)
+
+    def ask(self) -> None:
+        self.session.recommender.ask(
+            lambda recommender: recommender.misfits(),
+            self._show,
+            key="misfits",
+            failed=lambda error: self._show([], explain(error)),
+        )
 
     def _show(self, misfits: list[Misfit], hint: str = "Every song fits the playlist it is in.") -> None:
         self._misfits = misfits
@@ -74,12 +77,6 @@ class MisfitsPage(Page):
             self.session.say(f"Select the songs to {verb.lower()}")
             return
         with self.session.edit(f"{verb} {counted(len(chosen), 'Song')}") as edit:
-            for misfit in chosen:
-                entries = playlists.entries(self.session.library, misfit.playlist_id)
-                playlists.fill(
-                    edit, misfit.playlist_id, [e for e in entries if e.track_id != misfit.track_id]
-                )
-                if misfit.better_id:
-                    playlists.insert(edit, misfit.better_id, [Entry(misfit.track_id)])
+            accepting.refile(edit, chosen)
         gone = {misfit[:2] for misfit in chosen}
         self._show([misfit for misfit in self._misfits if misfit[:2] not in gone])

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 from sidecut.library import search
 from sidecut.library.search import Ids
+from sidecut.library.topics import Topic
 from sidecut.phrases import counted, span
 from sidecut.ui.services.session import Session
 from sidecut.ui.songs.table import SongTable
@@ -19,6 +20,8 @@ _MOST_TIMED = 5_000  # songs whose lengths are added up while the user waits
 class Page(QWidget):
     #: The lists that the search box filters.
     tables: Sequence[SongTable] = ()
+    #: What the page reads from the library by itself.
+    topics: frozenset[Topic] = SongTable.topics | {"playlists"}
 
     def __init__(self, session: Session, title: str = "") -> None:
         super().__init__()
@@ -40,16 +43,16 @@ class Page(QWidget):
 
     def open(self, subject: Any) -> None:
         """The user has come to the page."""
-        self.refresh({"tracks", "playlists"})
+        self.refresh()
+        self.ask()
 
-    def refresh(self, topics: set[str]) -> None:
-        """The library has changed in these topics while the page is shown. "learned" is one of them."""
+    def refresh(self) -> None:
+        """One of the page's `topics` has changed while it is shown."""
+
+    def ask(self) -> None:
+        """The recommender may answer differently than it did."""
 
     def amount(self, ids: Ids) -> str:
         songs = counted(len(ids), "song")
         timed = 0 < len(ids) <= _MOST_TIMED
         return f"{songs} · {span(search.total_duration(self.session.library, ids))}" if timed else songs
-
-
-#: The topics after which the recommender may answer differently.
-ADVICE = frozenset({"playlists", "opinions", "settings", "learned"})

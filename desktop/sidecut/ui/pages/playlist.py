@@ -5,13 +5,13 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import Qt
 
-from sidecut.library import files, playlists
+from sidecut.library import playlists, tracks
 from sidecut.library.playlists import Playlist
 from sidecut.ui.commands import playlists as playlist_commands
 from sidecut.ui.commands import songs as commands
 from sidecut.ui.dialogs.export import ExportDialog
 from sidecut.ui.dialogs.unmatched import UnmatchedDialog
-from sidecut.ui.pages.page import ADVICE, Page
+from sidecut.ui.pages.page import Page
 from sidecut.ui.pages.suggestions import SuggestionList
 from sidecut.ui.services.session import Session
 from sidecut.ui.songs.columns import POSITION, STANDARD
@@ -80,7 +80,7 @@ class PlaylistPage(Page):
         self.playlist = playlists.get(self.session.library, subject)
         super().open(subject)
 
-    def refresh(self, topics: set[str]) -> None:
+    def refresh(self) -> None:
         every = playlists.every(self.session.library)
         playlist = next((each for each in every if each.id == self.playlist.id), None)
         if playlist is None:
@@ -90,7 +90,7 @@ class PlaylistPage(Page):
         self.table.show_playlist(playlist.id)
         ids = self.table.songs.ids
         unmatched = int((ids == 0).sum())
-        missing = int(np.isin(ids, files.in_state(self.session.library, "missing")).sum())
+        missing = int(np.isin(ids, tracks.in_state(self.session.library, "missing")).sum())
         notes = [
             f"{unmatched:,} not found" if unmatched else "",
             f"{missing:,} missing" if missing else "",
@@ -103,8 +103,11 @@ class PlaylistPage(Page):
         self._order.setEnabled(len(ids) - unmatched > 2)
         if (others := [each for each in every if each.id != playlist.id]) != self._listed:
             self._list_others(others)
-        if topics & ADVICE:
+        if self.beside.currentData():
             self._show_beside()
+
+    def ask(self) -> None:
+        self._show_beside()
 
     def _list_others(self, every: list[Playlist]) -> None:
         self._listed, chosen = every, self.beside.currentData()

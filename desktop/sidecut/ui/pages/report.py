@@ -11,8 +11,8 @@ from sidecut.ui.pages.page import Page
 from sidecut.ui.services.background import Remote
 from sidecut.ui.services.session import Session
 from sidecut.ui.widgets.parts import button, column, label, row
-from sidecut.ui.widgets.plots import LinePlot
 from sidecut.ui.widgets.theme import SERIES
+from sidecut.work import services
 
 if TYPE_CHECKING:
     from sidecut.work.recommend.recommender import Recommender
@@ -30,6 +30,8 @@ _FIGURES = {
 
 class ReportPage(Page):
     def __init__(self, session: Session) -> None:
+        from sidecut.ui.widgets.plots import LinePlot  # loads the plotting library
+
         super().__init__(session, "Evaluation report")
         self.reports: list[dict[str, Any]] = []
         self._recommender: Remote[Recommender] | None = None
@@ -63,7 +65,8 @@ class ReportPage(Page):
     def _run(self) -> None:
         self._stop()
         self.subtitle.setText("Testing every method on your playlists…")
-        self._recommender = self.session.new_recommender()  # its own, because this takes minutes
+        # Its own, because this takes minutes.
+        self._recommender = Remote(self.session, services.recommender, self.session.library.path)
         progress = self._recommender.on_ui_thread(
             lambda done, total: self.subtitle.setText(
                 f"Testing every method on your playlists… {done / total:.0%}"

@@ -96,11 +96,9 @@ class SplitPage(Page):
                 )
                 self.session.say(f"Undo brings back the unfinished split of {unfinished.name}")
 
-    def refresh(self, topics: set[str]) -> None:
-        if topics & {"playlists", "settings"} or (
-            "learned" in topics and not (self.sides and self.state.pins)
-        ):
-            self._ask()
+    def refresh(self) -> None:
+        for table in self.tables:
+            table.show_songs(table.songs.ids)
 
     def _begin(self, state: SplitDraft) -> None:
         self._show(None, "Listening for the two sides…")
@@ -126,10 +124,10 @@ class SplitPage(Page):
         self._unpin.setEnabled(bool(state.pins))
         self.rearrange.setChecked(state.frozen is None)
         self._keep.setVisible(state.playlist_id is not None)
-        self._ask()
+        self.ask()
 
-    def _ask(self) -> None:
-        state = self.state
+    def ask(self) -> None:
+        state = self.state = self.state.after_merges(self.session.library)
         ids = playlists.track_ids(state.entries(self.session.library))
         self.save.setEnabled(False)
         self.session.recommender.ask(
@@ -141,7 +139,7 @@ class SplitPage(Page):
                 cut=state.cut,
                 first_side=state.first_side,
             ),
-            lambda sides: self._show(self.state.held(sides), sides.explanation),
+            lambda sides: self._show(self.state.applied_to(sides), sides.explanation),
             key="split",
             failed=lambda error: self._show(None, explain(error)),
         )
@@ -203,12 +201,12 @@ class SplitPage(Page):
             state, label = self.state, f"Split {self.state.name}"
             with editing(self.session.library, label) as edit:
                 first, second = split_drafts.save(
-                    edit, state, state.held(self.sides), keep_original=self._keep.isChecked()
+                    edit, state, self.sides, keep_original=self._keep.isChecked()
                 )
 
             def finish() -> None:
-                self.session.look_for_changes()
                 self._finish("playlist", first.id)
+                self.session.look_for_changes()
 
             def undo() -> None:
                 edit.undo()

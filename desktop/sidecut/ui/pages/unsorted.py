@@ -12,13 +12,13 @@ from sidecut.library.search import Ids, Sort
 from sidecut.phrases import counted
 from sidecut.ui.commands import songs as commands
 from sidecut.ui.dialogs.accept import AcceptDialog
-from sidecut.ui.pages.page import ADVICE, Page
+from sidecut.ui.pages.page import Page
 from sidecut.ui.services.session import Session
 from sidecut.ui.songs.columns import STANDARD, Column, Row
 from sidecut.ui.songs.dragging import DragPayload
 from sidecut.ui.songs.table import SongTable
 from sidecut.ui.widgets.parts import button, choice
-from sidecut.work.recommend.results import GOOD_HOME, BestPlaylists
+from sidecut.work.recommend.results import GOOD_FIT, BestPlaylists
 
 _KEYS = (Qt.Key.Key_1, Qt.Key.Key_2, Qt.Key.Key_3)
 _HOW = "Shift+Enter to listen, then 1, 2 or 3 to add"
@@ -28,7 +28,7 @@ _WORTH_NAMING = 0.01
 class UnsortedPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Unsorted")
-        self.homes: BestPlaylists | None = None
+        self.best: BestPlaylists | None = None
         self._ranked: BestPlaylists | None = (
             None  # what the order rests on: rows do not move while the user sorts
         )
@@ -57,32 +57,30 @@ class UnsortedPage(Page):
         self._ranked = None
         super().open(subject)
 
-    def refresh(self, topics: set[str]) -> None:
+    def refresh(self) -> None:
         self._names = {playlist.id: playlist.name for playlist in playlists.every(self.session.library)}
         self._show()
-        if topics & ADVICE:
-            self.session.recommender.ask(
-                lambda recommender: recommender.homes(len(_KEYS)),
-                self._answered,
-                key="homes",
-                failed=self._failed,
-            )
 
-    def _answered(self, homes: BestPlaylists) -> None:
-        self.homes, self._note = (
-            homes,
-            _HOW if homes.chances.size else "Make a playlist, and Sidecut suggests homes",
+    def ask(self) -> None:
+        self.session.recommender.ask(
+            lambda it: it.best_playlists(len(_KEYS)), self._answered, key="best", failed=self._failed
+        )
+
+    def _answered(self, best: BestPlaylists) -> None:
+        self.best, self._note = (
+            best,
+            _HOW if best.chances.size else "Make a playlist, and Sidecut suggests songs for it",
         )
         if self._ranked is None or not self._ranked.chances.size or not self.table.current():
-            self._ranked = homes
+            self._ranked = best
         self._show()
 
     def _failed(self, error: Exception) -> None:
-        self.homes, self._note = None, explain(error)
+        self.best, self._note = None, explain(error)
         self._show()
 
     def _reorder(self) -> None:
-        self._ranked = self.homes
+        self._ranked = self.best
         self.table.start_afresh()
         self._show()
 
@@ -90,41 +88,45 @@ class UnsortedPage(Page):
         ids = self._in_order(search.unsorted(self.session.library))
         self.table.show_songs(ids, hint="Every song is in a playlist.")
         self.subtitle.setText(f"{counted(len(ids), 'song')} in no playlist · {self._note}")
-        self._accept.setEnabled(bool(self.homes and self.homes.chances.size))
+        self._accept.setEnabled(bool(self.best and self.best.chances.size))
 
     def _in_order(self, ids: Ids) -> Ids:
-        homes = self._ranked or self.homes
-        if self._order.currentData() == "newest" or not homes or not homes.chances.size or not len(ids):
+        best = self._ranked or self.best
+        if self._order.currentData() == "newest" or not best or not best.chances.size or not len(ids):
             return ids[search.arrange(self.session.library, ids, sort=Sort("added", descending=True))]
-        best = np.full(max(ids.max(), homes.track_ids.max()) + 1, -1, np.float32)
-        best[homes.track_ids] = homes.chances[:, 0]
-        return ids[np.argsort(-best[ids], kind="stable")]
+        surest = np.full(max(ids.max(), best.track_ids.max()) + 1, -1, np.float32)
+        surest[best.track_ids] = best.chances[:, 0]
+        return ids[np.argsort(-surest[ids], kind="stable")]
 
-    def _home(self, rank: int, track_id: int) -> tuple[int, float] | None:
-        if (homes := self.homes) and rank < homes.chances.shape[1]:
-            index = np.searchsorted(homes.track_ids, track_id)
-            if index < len(homes.track_ids) and homes.track_ids[index] == track_id:
-                return int(homes.playlist_ids[index, rank]), float(homes.chances[index, rank])
+    def _choice(self, rank: int, track_id: int) -> tuple[int, float] | None:
+        if (best := self.best) and rank < best.chances.shape[1]:
+            index = np.searchsorted(best.track_ids, track_id)
+            if index < len(best.track_ids) and best.track_ids[index] == track_id:
+                return int(best.playlist_ids[index, rank]), float(best.chances[index, rank])
         return None
 
     def _is_good(self, rank: int, row: Row) -> bool:
-        return bool((home := self._home(rank, row.track_id)) and home[1] >= GOOD_HOME)
+        return bool((option := self._choice(rank, row.track_id)) and option[1] >= GOOD_FIT)
 
     def _text(self, rank: int, row: Row) -> str:
-        if (home := self._home(rank, row.track_id)) is None:
+        if (option := self._choice(rank, row.track_id)) is None:
             return ""
-        text = f"{min(home[1], 0.99):.0%}  {self._names.get(home[0], '')}" if home[1] >= _WORTH_NAMING else ""
-        return text if rank or home[1] >= GOOD_HOME else f"No good home · {text}".strip(" ·")
+        text = (
+            f"{min(option[1], 0.99):.0%}  {self._names.get(option[0], '')}"
+            if option[1] >= _WORTH_NAMING
+            else ""
+        )
+        return text if rank or option[1] >= GOOD_FIT else f"No good home · {text}".strip(" ·")
 
     def _send(self, rank: int, row: Row | None = None) -> None:
         """Add the song to its first, second or third playlist, and go on listening with the next."""
         row = row or self.table.current()
-        if row and (home := self._home(rank, row.track_id)) and home[1] >= _WORTH_NAMING:
-            commands.add(self.session, home[0], DragPayload([Entry(row.track_id)]))
+        if row and (option := self._choice(rank, row.track_id)) and option[1] >= _WORTH_NAMING:
+            commands.add(self.session, option[0], DragPayload([Entry(row.track_id)]))
             player = self.session.player
             if player.is_playing and player.track and player.track.id == row.track_id:
                 self.table.play(preview=True)
 
     def _accept_all(self) -> None:
-        if self.homes:
-            AcceptDialog(self.session, self.homes).open()
+        if self.best:
+            AcceptDialog(self.session, self.best).open()

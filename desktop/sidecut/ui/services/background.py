@@ -90,12 +90,13 @@ class TaskQueue(QObject):
             task()
 
 
-class Remote(Generic[Subject]):
+class Remote(QObject, Generic[Subject]):
     """An object in a child process, which starts when first asked, and again if it should crash."""
 
-    def __init__(self, parent: QObject, name: str, *args: object) -> None:
-        self.tasks = TaskQueue(parent)
-        self._start = partial(Child, name, *args, background=False)
+    def __init__(self, parent: QObject, make: Callable[..., Subject], *args: object) -> None:
+        super().__init__(parent)
+        self.tasks = TaskQueue(self)
+        self._start = partial(Child, make, *args, background=False)
         self._child: Child | None = None
         self._closing = threading.Lock()
         self._closed = False

@@ -3,7 +3,6 @@
 import os
 import zlib
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import QObject, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
@@ -18,6 +17,7 @@ from PySide6.QtGui import (
 
 from sidecut.library.tracks import Track
 from sidecut.ui.services.background import Remote
+from sidecut.ui.services.thumbnails import Thumbnailer
 from sidecut.ui.widgets.theme import icon
 
 _MOST_WAITING = 60  # fast scrolling asks for more than will ever be seen
@@ -29,12 +29,9 @@ class Covers(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._thumbnails: Remote[Any] = Remote(self, "sidecut.ui.services.thumbnails")
+        self._thumbnails = Remote(self, Thumbnailer)
         self._waiting: dict[str, None] = {}
         QPixmapCache.setCacheLimit(_CACHE_KB)
-
-    def close(self) -> None:
-        self._thumbnails.close()
 
     def get(self, track: Track, size: int, ratio: float) -> QPixmap:
         """The cover, `size` points wide. Until it has `arrived`, or if there is none, a tile in its place."""

@@ -1,35 +1,39 @@
-"""What every view shares: the open library, the undo stack, the background processes and the player."""
+"""What every view shares: the open library, news of its changes, undo, the child processes and the player."""
 
 import logging
+import math
 import threading
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable, Iterator, Set
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
-from PySide6.QtGui import QUndoStack
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from sidecut.errors import SidecutError, explain
-from sidecut.library import settings
+from sidecut.library import settings, topics
 from sidecut.library.database import Library, default_path
 from sidecut.library.edits import Edit, editing
 from sidecut.library.settings import Settings
+from sidecut.library.topics import Topic
+from sidecut.library.undo import Step, UndoStack
 from sidecut.ui.services.background import Remote, TaskQueue
 from sidecut.ui.services.covers import Covers
 from sidecut.ui.services.player import Player
-from sidecut.ui.services.undo import Step
+from sidecut.work import services
 from sidecut.work.process.children import Child
-from sidecut.work.process.status import Status
+from sidecut.work.process.progress import Status
+from sidecut.work.recommend.results import EDIT_TOPICS, SONG_TOPICS
 
-if TYPE_CHECKING:
-    from sidecut.work.file_tasks import FileTasks
-    from sidecut.work.recommend.recommender import Recommender
-
-_LOOK_EVERY_MS = 500  # at most, while another process is writing
+# Watching the file instead would miss writes on macOS and Windows, and through a link.
+_POLL_MS = 400
+# While songs keep changing, the recommender loads them again after this many times as long as loading takes.
+_RELOAD_SPACING = 10
+_LEAST_RELOAD_SECONDS = 2.0
 
 
 def demo_path() -> Path:
@@ -45,8 +49,8 @@ class Place(NamedTuple):
 
 class Session(QObject):
     changed = Signal(set)  # the topics that were written, here or by another process
-    learned = Signal()  # advice that is asked for now will be better
-    scanned = Signal()
+    recommendations_changed = Signal()  # the recommender may answer differently now
+    undo_changed = Signal()
     working = Signal(str, object)  # a job's name and its Status
     said = Signal(str)
     going = Signal(object)  # to a Place
@@ -58,48 +62,58 @@ class Session(QObject):
         super().__init__(window)
         self.library, self.window = library, window
         self.is_demo = library.path == demo_path()
-        self.undo_stack = QUndoStack(self)
+        self.undo_stack = UndoStack()
         self.covers = Covers(self)
         self.player = Player(self, library, self.said.emit)
-        self.recommender = self.new_recommender()
-        self.file_tasks = self.new_file_tasks()
-        self._revisions = library.revisions()
+        self.recommender = Remote(self, services.recommender, library.path)
+        self.file_tasks = Remote(self, services.file_tasks, library.path)
         self._pipeline: Child | None = None
         self._tasks = TaskQueue(self)
-        self._look_soon = QTimer(self, singleShot=True, interval=_LOOK_EVERY_MS)
-        self._look_soon.timeout.connect(self.look_for_changes)
-        watcher = QFileSystemWatcher([f"{library.path}-wal"], self)
-        watcher.fileChanged.connect(self._stirred)
-
-    def new_recommender(self, parent: QObject | None = None) -> "Remote[Recommender]":
-        return Remote(parent or self, "sidecut.work.recommend.recommender:Recommender", self.library.path)
-
-    def new_file_tasks(self, parent: QObject | None = None) -> "Remote[FileTasks]":
-        return Remote(parent or self, "sidecut.work.file_tasks:FileTasks", self.library.path)
+        self._revisions = library.revisions()
+        self._songs_have_changed, self._reload_at = False, 0.0
+        self._poll = QTimer(self, interval=_POLL_MS)
+        self._poll.timeout.connect(self.look_for_changes)
+        self._poll.start()
 
     def start(self) -> None:
         """Begin the background work."""
-        pipeline = self._pipeline = Child(
-            "sidecut.work.process.pipeline:Pipeline",
+        self._pipeline = Child(
+            services.pipeline,
             self.library.path,
-            report=lambda *news: self._tasks.post(partial(self._hear, *news)),
+            report=lambda *news: self._tasks.post(partial(self.working.emit, *news)),
         )
-        threading.Thread(target=self._listen, args=[pipeline], daemon=True).start()
+        threading.Thread(target=self._listen, args=[self._pipeline], daemon=True).start()
+
+    def pause(self, paused: bool) -> None:
+        if self._pipeline:
+            self._pipeline.send("pause", paused)
 
     def close(self) -> None:
-        self._look_soon.stop()
+        self._poll.stop()
         self.blockSignals(True)
-        for part in (self._tasks, self.recommender, self.file_tasks, self.covers, self.player):
-            part.close()
+        self._tasks.close()
+        for remote in self.findChildren(Remote):
+            remote.close()
+        self.player.close()
         if self._pipeline:
             self._pipeline.kill()
         with suppress(SidecutError):
             self.library.consolidate()
         self.library.close()
 
-    def tell_pipeline(self, method: str, *args: object) -> None:
-        if self._pipeline:
-            self._pipeline.send(method, *args)
+    def subscribe(self, view: QObject, its_topics: Set[Topic], refresh: Callable[[], object]) -> None:
+        """Call `refresh` after each change in these topics, for as long as `view` exists."""
+        self.changed.connect(_Subscription(view, its_topics, refresh).notify)
+
+    def look_for_changes(self) -> None:
+        before, self._revisions = self._revisions, self.library.revisions()
+        if changed := topics.changed(before, self._revisions):
+            self.changed.emit(changed)
+        self._songs_have_changed |= bool(changed & SONG_TOPICS)
+        if self._songs_have_changed and time.monotonic() >= self._reload_at:
+            self._reload_songs()
+        elif changed & EDIT_TOPICS:
+            self.recommendations_changed.emit()
 
     def go(self, page: str, subject: object = None) -> None:
         self.going.emit(Place(page, subject))
@@ -122,14 +136,14 @@ class Session(QObject):
         self.look_for_changes()
 
     def record(self, label: str, undo: Callable[[], None], redo: Callable[[], None]) -> None:
-        def take(verb: str, act: Callable[[], None]) -> None:
-            act()
-            self.look_for_changes()
-            self.say(f"{verb}: {label}")
+        self.undo_stack.push(Step(label, undo, redo))
+        self.undo_changed.emit()
 
-        self.undo_stack.push(
-            Step(label, partial(take, "Undone", undo), partial(take, "Redone", redo), self.complain)
-        )
+    def undo(self) -> None:
+        self._take_step("Undone", self.undo_stack.undo)
+
+    def redo(self) -> None:
+        self._take_step("Redone", self.undo_stack.redo)
 
     @property
     def settings(self) -> Settings:
@@ -137,7 +151,6 @@ class Session(QObject):
 
     def change_settings(self, **changes: Any) -> None:
         settings.save(self.library, replace(self.settings, **changes))
-        self.tell_pipeline("wake", "words", "safe")
         self.look_for_changes()
 
     def recall(self, key: str) -> Any:
@@ -148,16 +161,24 @@ class Session(QObject):
         with suppress(SidecutError):
             settings.remember(self.library, key, value)
 
-    def look_for_changes(self) -> None:
-        before, self._revisions = self._revisions, self.library.revisions()
-        if topics := {topic for topic, number in self._revisions.items() if before.get(topic) != number}:
-            if topics & {"playlists", "opinions"}:
-                self.tell_pipeline("wake", "safe")
-            self.changed.emit(topics)
+    def _take_step(self, verb: str, take: Callable[[], Step]) -> None:
+        try:
+            self.say(f"{verb}: {take().label}")
+        except SidecutError as error:
+            self.complain(error)
+        self.undo_changed.emit()
+        self.look_for_changes()
 
-    def _stirred(self) -> None:
-        if not self._look_soon.isActive() and not self.signalsBlocked():
-            self._look_soon.start()
+    def _reload_songs(self) -> None:
+        def rest(loading_seconds: float) -> None:
+            self._reload_at = time.monotonic() + max(_LEAST_RELOAD_SECONDS, _RELOAD_SPACING * loading_seconds)
+
+        self._songs_have_changed, self._reload_at = False, math.inf
+        if self.recommender.has_started:
+            self.recommender.ask(lambda it: it.drop_stale_songs(), rest, failed=lambda _: rest(0))
+        else:
+            rest(0)
+        self.recommendations_changed.emit()
 
     def _listen(self, pipeline: Child) -> None:
         try:
@@ -165,16 +186,14 @@ class Session(QObject):
                 pipeline.receive()
         except Exception as error:
             notice = f"Background work has stopped until Sidecut is restarted. {explain(error)}"
-            self._tasks.post(partial(self._hear, "songs", Status(notice=notice)))
+            self._tasks.post(partial(self.working.emit, "", Status(notice=notice)))
 
-    def _hear(self, job: str, status: Status) -> None:
-        self._stirred()
-        if job in ("scanned", "learned"):
-            self.look_for_changes()
-            if self.recommender.has_started:
-                self.recommender.ask(lambda recommender: recommender.catch_up(), key="catch up")
-            self.learned.emit()
-            if job == "scanned":
-                self.scanned.emit()
-        else:
-            self.working.emit(job, status)
+
+class _Subscription(QObject):
+    def __init__(self, view: QObject, its_topics: Set[Topic], refresh: Callable[[], object]) -> None:
+        super().__init__(view)
+        self._topics, self._refresh = its_topics, refresh
+
+    def notify(self, changed: set[Topic]) -> None:
+        if changed & self._topics:
+            self._refresh()

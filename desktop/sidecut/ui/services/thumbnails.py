@@ -8,27 +8,34 @@ import os
 import re
 from contextlib import suppress
 
-from mediafile import MediaFile
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
+
+from sidecut.paths import for_disk
 
 _PICTURE = re.compile(r".*\.(jpe?g|png|webp)", re.IGNORECASE)
 _FRONT = re.compile(r"cover|front|folder|albumart", re.IGNORECASE)
 
 
-def thumbnail(path: str, pixels: int) -> bytes:
-    """The middle square of the cover of the song at `path`, as 32-bit pixels. Empty if there is none."""
-    image = QImage.fromData(_embedded(path) or _beside(path))
-    if image.isNull():
-        return b""
-    fill, smooth = Qt.AspectRatioMode.KeepAspectRatioByExpanding, Qt.TransformationMode.SmoothTransformation
-    image = image.scaled(pixels, pixels, fill, smooth).convertToFormat(QImage.Format.Format_RGB32)
-    square = image.copy((image.width() - pixels) // 2, (image.height() - pixels) // 2, pixels, pixels)
-    return bytes(square.constBits())
+class Thumbnailer:
+    def thumbnail(self, path: str, pixels: int) -> bytes:
+        """The middle square of the cover of the song at `path`, as 32-bit pixels. Empty if there is none."""
+        image = QImage.fromData(_embedded(path) or _beside(path))
+        if image.isNull():
+            return b""
+        fill, smooth = (
+            Qt.AspectRatioMode.KeepAspectRatioByExpanding,
+            Qt.TransformationMode.SmoothTransformation,
+        )
+        image = image.scaled(pixels, pixels, fill, smooth).convertToFormat(QImage.Format.Format_RGB32)
+        square = image.copy((image.width() - pixels) // 2, (image.height() - pixels) // 2, pixels, pixels)
+        return bytes(square.constBits())
 
 
 def _embedded(path: str) -> bytes:
-    with suppress(Exception), open(path, "rb") as file:  # a picture is never worth an error
+    from mediafile import MediaFile  # only the child needs it
+
+    with suppress(Exception), open(for_disk(path), "rb") as file:  # a picture is never worth an error
         return bytes(MediaFile(file).art or b"")
     return b""
 

@@ -3,12 +3,12 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
-from sidecut.library import files
+from sidecut.library import problems
 from sidecut.phrases import counted, span
 from sidecut.ui.dialogs.problems import ProblemsDialog
 from sidecut.ui.services.session import Session
 from sidecut.ui.widgets.parts import as_tooltip, column, label, named, retool, row, tool
-from sidecut.work.process.status import Status
+from sidecut.work.process.progress import Status
 
 _VERBS = {"scan": "Scanning", "analyse": "Analysing", "learn": "Learning", "fetch": "Looking up artists"}
 
@@ -17,7 +17,7 @@ class Activity(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._jobs: dict[str, Status] = {"songs": Status("scan")}
+        self._jobs: dict[str, Status] = {"scan": Status("scan"), "analysis": Status()}  # first when busy
         self._paused = False
         self._paused_at = ""
         self.text = label(kind="quiet")
@@ -29,23 +29,24 @@ class Activity(QWidget):
         self.setMinimumWidth(180)
         self.setMaximumWidth(370)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        session.working.connect(self._hear)
-        session.changed.connect(self._show)
+        session.working.connect(self._note)
+        session.subscribe(self, {"problems", "sounds", "tracks"}, self._show)
         self._show()
 
     @property
     def is_idle(self) -> bool:
         return all(status.stage == "idle" for status in self._jobs.values())
 
-    def _hear(self, job: str, status: Status) -> None:
-        self._jobs[job] = status
+    def _note(self, job: str, status: Status) -> None:
+        """No job's name means that all have stopped."""
+        self._jobs = {**self._jobs, job: status} if job else {job: status}
         self._show()
 
     def _toggle(self) -> None:
         self._paused = not self._paused
-        _, done, total, *_ = self._jobs["songs"]
+        _, done, total, *_ = self._jobs.get("analysis", Status())
         self._paused_at = f"Paused at {done:,} of {total:,}" if total else "Paused"
-        self._session.tell_pipeline("pause", self._paused)
+        self._session.pause(self._paused)
         retool(self.pause, *(("Resume", "play") if self._paused else ("Pause background work", "pause")))
         self._show()
 
@@ -60,9 +61,9 @@ class Activity(QWidget):
         self._bar.setVisible(bool(status and status.total))
         if status and status.total:
             self._bar.setValue(100 * status.done // status.total)
-        problems = files.problem_count(self._session.library)
-        self._problems.setVisible(problems > 0)
-        retool(self._problems, f"{counted(problems, 'file')} could not be read", "alert-circle-outline")
+        count = problems.count(self._session.library)
+        self._problems.setVisible(count > 0)
+        retool(self._problems, f"{counted(count, 'file')} could not be read", "alert-circle-outline")
 
 
 def _describe(status: Status) -> str:

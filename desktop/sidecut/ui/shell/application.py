@@ -80,7 +80,7 @@ def _offer_backup_if_damaged(path: Path) -> None:
             playlists.members(library)
             search.every(library)
     except DamagedLibraryError:
-        for newest in backups.listed(path)[:1]:
+        if newest := backups.newest_sound(path):
             question = (
                 "The library file is damaged. Bring back your playlists as they were on "
                 f"{backups.taken(newest):%d %B %Y, %H:%M}? The damaged file is kept."

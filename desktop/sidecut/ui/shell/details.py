@@ -37,8 +37,7 @@ class Details(QScrollArea):
         self._soon = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._soon.timeout.connect(self._refresh)
         session.selected.connect(self._follow)
-        session.changed.connect(self._refresh_soon)
-        session.working.connect(self._refresh_soon)  # a summary or namesakes may have been fetched
+        session.subscribe(self, SongTable.topics | {"playlists", "lookups", "namesakes"}, self._refresh_soon)
         session.covers.arrived.connect(self._show_cover)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -56,10 +55,10 @@ class Details(QScrollArea):
     def _refresh(self) -> None:
         library, track_id = self._session.library, self._track_id
         track = self._track = tracks.by_id(library, [track_id]).get(track_id)
-        homes = [playlist.name for playlist in playlists.holding(library, [track_id])]
+        held_by = [playlist.name for playlist in playlists.holding(library, [track_id])]
         sources = terms.with_sources(library, [track_id]).get(track_id, {})
         about = artists.about(library, track) if track else []
-        if self._shown == (facts := (track, homes, sources, about)):
+        if self._shown == (facts := (track, held_by, sources, about)):
             return  # building it again would take away a half-typed term
         self._shown, was_typing = facts, QApplication.focusWidget() in self.findChildren(QLineEdit)
         parts: list[QWidget | QLayout] = [label("Select a song to see its details.", "quiet", wrap=True)]
@@ -67,7 +66,7 @@ class Details(QScrollArea):
             self._cover = QLabel()
             parts = [self._cover, label(track.name, "heading", wrap=True), _facts(track)]
             parts += [label(note, "quiet", wrap=True) for note in _notes(track)]
-            parts += [label("Playlists", "heading"), label("\n".join(homes) or "In none yet", wrap=True)]
+            parts += [label("Playlists", "heading"), label("\n".join(held_by) or "In none yet", wrap=True)]
             parts += [label("Terms", "heading"), self._terms(sources)]
             parts += [self._artist(each) for each in about if each.summary or each.namesakes]
         if old := self.takeWidget():
@@ -103,7 +102,8 @@ class Details(QScrollArea):
         parts: list[QWidget] = [label(about.name, "heading")]
         if about.namesakes:
             options = {each.id: f"{each.name}: {each.description}".strip(": ") for each in about.namesakes}
-            unknown = "None of these" if about.artist_id else "Which one is it?"
+            question = "Which one is it?" if about.namesakes[1:] else "Not identified"
+            unknown = "None of these" if about.artist_id else question
             box = choice(
                 "Which artist", {"": unknown, **options}, lambda: self._pick(about.name, box.currentData())
             )
@@ -118,9 +118,6 @@ class Details(QScrollArea):
     def _pick(self, artist: str, artist_id: str) -> None:
         with self._session.edit("Pick Artist") as edit:
             terms.pick_namesake(edit, artist, artist_id)
-            edit.follow_with(
-                lambda: QTimer.singleShot(0, lambda: self._session.tell_pipeline("wake", "words"))
-            )
 
 
 def _facts(track: Track) -> QFormLayout:

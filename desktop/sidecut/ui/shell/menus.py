@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QMenuBar
+from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from sidecut import __version__
-from sidecut.library import files, playlists
+from sidecut.library import folders, playlists, tracks
 from sidecut.library.playlists import Playlist
 from sidecut.ui.commands import library as library_commands
 from sidecut.ui.commands import playlists as playlist_commands
@@ -21,12 +21,9 @@ from sidecut.ui.dialogs.problems import ProblemsDialog
 from sidecut.ui.dialogs.questions import ask
 from sidecut.ui.dialogs.settings import SettingsDialog
 from sidecut.ui.services.session import Session, demo_path
-from sidecut.ui.shell.sidebar import PAGES
+from sidecut.ui.shell.sidebar import PAGES, Sidebar
 from sidecut.ui.widgets.parts import as_menu_text
 from sidecut.work.log import log_path
-
-if TYPE_CHECKING:
-    from sidecut.ui.shell.window import Window
 
 _Key = QKeySequence.StandardKey
 _Item = tuple[str, Callable[[], object]] | tuple[str, Callable[[], object], str | _Key] | None
@@ -38,8 +35,25 @@ It builds on Vall et al. (2016) and on Martinez and Studebaker (2014).
 Unexpected errors are logged in """
 
 
+class Shell(Protocol):
+    """What the menus need of the main window."""
+
+    session: Session
+    sidebar: Sidebar
+
+    @property
+    def details(self) -> QWidget: ...
+    @property
+    def playlist_id(self) -> int | None: ...
+    def menuBar(self) -> QMenuBar: ...
+    def close(self) -> bool: ...
+    def start_search(self) -> None: ...
+    def toggle_details(self) -> None: ...
+    def toggle_playing(self) -> None: ...
+
+
 class Menus:
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Shell) -> None:
         self._window, self._session = window, window.session
         self._menu_playlist: int | None = None  # the one under a context menu
         self.selection = Selection(self._session)
@@ -68,11 +82,11 @@ class Menus:
             ("Import Playlists…", partial(library_commands.choose_playlists, session), "Ctrl+Shift+O"),
             ("Export All Playlists…", self._export_all, "Ctrl+Shift+E"),
             None,
-            ("Scan for Changes", partial(session.tell_pipeline, "rescan"), _Key.Refresh),
+            ("Scan for Changes", partial(folders.request_scan, session.library), _Key.Refresh),
             ("Files with Problems…", lambda: ProblemsDialog(session).open()),
             (
                 "Forget Missing Tracks…",
-                lambda: library_commands.forget(session, files.in_state(session.library, "missing")),
+                lambda: library_commands.forget(session, tracks.in_state(session.library, "missing")),
             ),
             ("Restore a Playlist…", lambda: BackupsDialog(session).open()),
             None,
@@ -85,13 +99,20 @@ class Menus:
         )
 
     def _fill_edit(self, menu: QMenu) -> None:
-        stack = self._session.undo_stack
-        undo, redo = stack.createUndoAction(menu), stack.createRedoAction(menu)
+        session, stack = self._session, self._session.undo_stack
+        undo, redo = _fill(menu, ("Undo", session.undo), ("Redo", session.redo))
+
+        def name_steps() -> None:
+            for action, verb, steps in ((undo, "Undo", stack.done), (redo, "Redo", stack.undone)):
+                action.setEnabled(bool(steps))
+                action.setText(f"{verb} {as_menu_text(steps[-1].label)}" if steps else verb)
+
+        session.undo_changed.connect(name_steps)
+        name_steps()
         undo.setShortcuts(_Key.Undo)
         redo.setShortcuts(
             list({*QKeySequence.keyBindings(_Key.Redo), QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")})
         )
-        menu.addActions([undo, redo])
         _fill(
             menu,
             None,

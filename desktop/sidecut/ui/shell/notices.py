@@ -1,27 +1,23 @@
 """What the window has to say: passing messages over the page, and standing questions above it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtWidgets import QLabel, QLayout, QWidget
 
-from sidecut.library import files, playlist_files, playlists, tracks
+from sidecut import paths
+from sidecut.library import folders, playlist_files, playlists, tracks
 from sidecut.phrases import counted
 from sidecut.ui.commands import library as commands
+from sidecut.ui.dialogs.consent import WHAT_IS_SENT, WHY_A_CONTACT, ContactField
 from sidecut.ui.dialogs.offers import OffersDialog
 from sidecut.ui.services.session import Session
 from sidecut.ui.widgets.parts import button, column, label, panel, row
 
 if TYPE_CHECKING:
     from sidecut.exchange.importing import Offer
-
-WHAT_IS_SENT = (
-    "This sends artist and genre names to MusicBrainz, ListenBrainz, Wikipedia and Wikidata. "
-    "Song titles are sent only if you turn that on in Settings; your playlists and audio never are."
-)
-
-_Answers = Mapping[str, Callable[[], object]]
 
 
 class Toast(QLabel):
@@ -60,41 +56,48 @@ class Banner(QWidget):
         self._offered = False
         self._layout = column()
         self.setLayout(self._layout)
-        session.changed.connect(self._refresh)
-        session.scanned.connect(self._offer_first_playlists)
+        session.subscribe(self, {"tracks", "offers", "settings"}, self._refresh)
+        session.subscribe(self, {"offers"}, self._offer_first_playlists)
         self._refresh()
 
-    def _pressing(self) -> tuple[str, _Answers]:
-        session, library = self._session, self._session.library
-        if session.is_demo:
-            text = "This is the demo. Its songs are synthetic, and it has a library of its own."
-            return text, {"Leave the Demo": lambda: session.leaving.emit(None)}
-        if not self._hushed and (away := files.offline_root(library)):
-            root_id, path, count = away
-            text = f"{counted(count, 'song')} in {path} cannot be reached. Nothing is lost."
-            return text, {
-                "It Has Moved…": lambda: commands.relink(session, root_id),
-                "Hide": self._hush_offline,
-            }
-        if offered := playlist_files.on_offer(library):
-            return f"{counted(len(offered), 'playlist file')} found in your music.", {"Review…": self._review}
-        if session.settings.online is None and tracks.any_artist(library):
-            return f"May Sidecut look up your artists online, for better suggestions? {WHAT_IS_SENT}", {
-                "Yes, Look Them Up": lambda: session.change_settings(online=True),
-                "No": lambda: session.change_settings(online=False),
-            }
-        return "", {}
-
     def _refresh(self) -> None:
-        text, answers = self._pressing()
+        text, make_controls = self._most_pressing()
         if text != self.text:
             self.text = text
             self._strip.hide()
             self._strip.deleteLater()
-            buttons = [button(answer, act) for answer, act in answers.items()]
-            self._strip = panel(row(label(text, wrap=True), *buttons, margins=(20, 8, 16, 8)), "banner")
+            self._strip = panel(
+                row(label(text, wrap=True), make_controls(), margins=(20, 8, 16, 8)), "banner"
+            )
             self._layout.addWidget(self._strip)
             self._strip.setVisible(bool(text))
+
+    def _most_pressing(self) -> tuple[str, Callable[[], QLayout]]:
+        """Its text, and what makes the controls for answering."""
+        session, library = self._session, self._session.library
+        if session.is_demo:
+            text = "This is the demo. Its songs are synthetic, and it has a library of its own."
+            return text, lambda: row(button("Leave the Demo", lambda: session.leaving.emit(None)))
+        if not self._hushed and (away := folders.offline_root(library)):
+            root, count = away
+            text = (
+                f"{counted(count, 'song')} in {paths.for_display(root)} cannot be reached. Nothing is lost."
+            )
+            relink = partial(commands.relink, session, root)
+            return text, lambda: row(button("It Has Moved…", relink), button("Hide", self._hush_offline))
+        if offered := playlist_files.on_offer(library):
+            text = f"{counted(len(offered), 'playlist file')} found in your music."
+            return text, lambda: row(button("Review…", self._review))
+        if session.settings.online is None and tracks.any_artist(library):
+            text = f"May Sidecut look up your artists online, for better suggestions? {WHAT_IS_SENT}"
+            return f"{text} {WHY_A_CONTACT}", self._consent_controls
+        return "", row
+
+    def _consent_controls(self) -> QLayout:
+        change, contact = self._session.change_settings, ContactField(self._session.settings.contact)
+        contact.setFixedWidth(contact.minimumWidth())
+        yes = button("Yes, Look Them Up", lambda: change(online=True, contact=contact.address()))
+        return column(contact, row(yes, button("No", lambda: change(online=False))), gap=6)
 
     def _hush_offline(self) -> None:
         self._hushed = True

@@ -64,7 +64,7 @@ class Sidebar(QTreeWidget):
         self.setExpandsOnDoubleClick(False)
         self.currentItemChanged.connect(self._visit)
         self.itemClicked.connect(self._clicked)
-        session.changed.connect(self._changed)
+        session.subscribe(self, {"tracks", "playlists"}, self.refresh)
         self.refresh()
 
     def item(self, place: Place) -> QTreeWidgetItem:
@@ -94,10 +94,6 @@ class Sidebar(QTreeWidget):
         counts |= {Place("library"): tracks.count(library), Place("unsorted"): search.unsorted_count(library)}
         for place in counts.keys() & self._items.keys():
             self._items[place].setData(0, _COUNT, f"{counts[place]:,}")
-
-    def _changed(self, topics: set[str]) -> None:
-        if topics & {"tracks", "playlists"}:
-            self.refresh()
 
     def _build(self, every: Sequence[Playlist]) -> None:
         closed = {place for place, item in self._items.items() if item.childCount() and not item.isExpanded()}

@@ -1,15 +1,24 @@
 """The main window. It only arranges the views."""
 
-from pkgutil import resolve_name
+from collections.abc import Callable
 
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QMainWindow, QStackedWidget
 
-from sidecut.library import files, playlists
+from sidecut.library import folders, playlists
 from sidecut.library.database import Library
+from sidecut.library.topics import Topic
 from sidecut.ui.commands import library as commands
+from sidecut.ui.pages.drafts import MixPage, ProposedPage
+from sidecut.ui.pages.library import LibraryPage
+from sidecut.ui.pages.map import MapPage
+from sidecut.ui.pages.misfits import MisfitsPage
 from sidecut.ui.pages.page import Page
+from sidecut.ui.pages.playlist import PlaylistPage
+from sidecut.ui.pages.report import ReportPage
+from sidecut.ui.pages.split import SplitPage
+from sidecut.ui.pages.unsorted import UnsortedPage
 from sidecut.ui.pages.welcome import WelcomePage
 from sidecut.ui.services.session import Place, Session
 from sidecut.ui.shell.details import Details
@@ -21,17 +30,16 @@ from sidecut.ui.songs import dragging
 from sidecut.ui.widgets.parts import column, named, panel, panes
 from sidecut.ui.widgets.theme import icon
 
-# Named, not imported: a page is loaded when it is first visited.
-_PAGES = {
-    "library": "library:LibraryPage",
-    "playlist": "playlist:PlaylistPage",
-    "unsorted": "unsorted:UnsortedPage",
-    "misfits": "misfits:MisfitsPage",
-    "proposed": "drafts:ProposedPage",
-    "mix": "drafts:MixPage",
-    "map": "map:MapPage",
-    "split": "split:SplitPage",
-    "report": "report:ReportPage",
+_PAGES: dict[str, Callable[[Session], Page]] = {  # each is made when it is first visited
+    "library": LibraryPage,
+    "playlist": PlaylistPage,
+    "unsorted": UnsortedPage,
+    "misfits": MisfitsPage,
+    "proposed": ProposedPage,
+    "mix": MixPage,
+    "map": MapPage,
+    "split": SplitPage,
+    "report": ReportPage,
 }
 
 
@@ -66,8 +74,9 @@ class Window(QMainWindow):
         self.search.returnPressed.connect(self._enter_results)
         session.said.connect(self.toast.say)
         session.going.connect(self._go)
-        session.changed.connect(self._refresh)
-        session.learned.connect(lambda: self._refresh({"learned"}))
+        session.subscribe(self, {"folders", "playlists"}, self._show_face)
+        session.changed.connect(self._refresh_page)
+        session.recommendations_changed.connect(lambda: self.page.ask())
         self._restore()
 
     @property
@@ -91,7 +100,7 @@ class Window(QMainWindow):
 
     def _go(self, place: Place) -> None:
         if place.page not in self._pages:
-            self._pages[place.page] = resolve_name(f"sidecut.ui.pages.{_PAGES[place.page]}")(self.session)
+            self._pages[place.page] = _PAGES[place.page](self.session)
             self._stack.addWidget(self._pages[place.page])
         self.search.clear()
         self.place = place
@@ -119,12 +128,15 @@ class Window(QMainWindow):
         for table in self.page.tables:
             table.search(text)
 
-    def _refresh(self, topics: set[str]) -> None:
+    def _refresh_page(self, changed: set[Topic]) -> None:
+        if changed & self.page.topics:
+            self.page.refresh()
+
+    def _show_face(self) -> None:
         library = self.session.library
-        has_music = bool(playlists.every(library) or (files.roots(library) and not self.session.is_demo))
+        has_music = bool(playlists.every(library) or (folders.roots(library) and not self.session.is_demo))
         self._faces.setCurrentIndex(has_music)
         self.menus.set_has_music(has_music)
-        self.page.refresh(topics)
 
     def _restore(self) -> None:
         state = self.session.recall("window") or {}
@@ -135,7 +147,7 @@ class Window(QMainWindow):
         self.bar.volume.setValue(state.get("volume", 80))
         exists = any(each.id == state.get("playlist") for each in playlists.every(self.session.library))
         self._go(Place("playlist", state["playlist"]) if exists else Place("library"))
-        self._refresh(set())
+        self._show_face()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.session.signalsBlocked():

@@ -15,7 +15,7 @@ _PADDING = 8
 _ICON = 18
 _LEFT = (Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter).value
 _RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
-_AWAY = {"missing": "file-remove-outline", "offline": "harddisk-remove"}
+_AWAY = {"missing": "file-remove-outline", "offline": "harddisk-remove", "forgotten": "help-circle-outline"}
 
 
 class SongPainter(QStyledItemDelegate):

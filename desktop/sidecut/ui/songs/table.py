@@ -23,6 +23,7 @@ from PySide6.QtWidgets import QTableView
 
 from sidecut.library.playlists import Entry
 from sidecut.library.search import Ids, Sort
+from sidecut.library.topics import Topic
 from sidecut.phrases import counted
 from sidecut.ui.services.session import Session
 from sidecut.ui.songs import dragging
@@ -42,6 +43,9 @@ _MOST_RANGES = 500  # a selection that a new order scatters further is cut down 
 
 
 class SongTable(QTableView):
+    #: What its columns and its search read.
+    topics: frozenset[Topic] = frozenset({"tracks", "terms", "sounds", "feedback", "plays"})
+
     pressed_cell = Signal(str, object)  # a column's key, and the Row
     arranged = Signal()
 

@@ -1,16 +1,26 @@
-"""What an analysis worker runs. It imports nothing but the decoder and NumPy."""
+"""What an analysis worker runs."""
 
-from typing import Any
+import errno
+import os
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
+from sidecut.library.files import Identity
+from sidecut.library.sounds import StoredAnalysis
+from sidecut.scan import snippets
 from sidecut.sound import analysis
 
 
-class Analyser:
-    def __init__(self, banks: dict[str, NDArray[Any]]) -> None:
-        self._banks = banks
+class Request(NamedTuple):
+    path: bytes
+    track: Identity | None = None
 
-    def hear(self, path: str) -> tuple[dict[str, float | None], bytes, bytes]:
-        heard = analysis.analyse(path, self._banks)
-        return heard.descriptors, heard.summary, heard.frames
+
+def analyse(banks: Mapping[str, NDArray[Any]], request: Request) -> StoredAnalysis:
+    path, track = request
+    if track and track.snippet and not snippets.is_in(path, track):  # or it would get another song's features
+        raise FileNotFoundError(errno.ENOENT, "Other audio has taken its place since the scan", path)
+    found = analysis.analyse(os.fsdecode(path), banks)
+    return StoredAnalysis(found.descriptors, found.summary, found.frames)

@@ -1,103 +1,73 @@
-"""Analysis: hand each waiting track to a worker, and store what it heard or why it could not."""
+"""Analysis: hand each waiting track to a worker, and store its features or why it has none."""
 
-import os
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 from contextlib import closing
 from functools import partial
-from itertools import islice
 
-from sidecut.errors import SidecutError
-from sidecut.library import files, settings, sounds
+from sidecut.library import files, folders, settings, sounds
 from sidecut.library.database import Library
 from sidecut.library.sounds import StoredAnalysis
+from sidecut.scan.drives import Drives
 from sidecut.sound import analysis
+from sidecut.work.ingest import analyser
+from sidecut.work.ingest.analyser import Request
+from sidecut.work.ingest.file_pool import FilePool
 from sidecut.work.ingest.filter_banks import filter_banks
-from sidecut.work.process import children
-from sidecut.work.process.children import Child, CrashError, Overdue
+from sidecut.work.ingest.upgrades import retry_after_upgrade
+from sidecut.work.process.pool import default_workers
 from sidecut.work.process.progress import Progress, unwatched
 
-TRACK_SECONDS = 60.0
-
-_ANALYSER = "sidecut.work.ingest.analyser:Analyser"
 _STORE_EVERY = 1.0  # seconds of work that quitting can lose
-_MOST_MISSES = 3  # files out of reach in a row, after which their whole music folder is taken to be
+
+
+def waiting(library: Library) -> list[int]:
+    """The tracks that lack features, the most wanted first."""
+    retry_after_upgrade(library)
+    return sounds.waiting(library, analysis.VERSION)
 
 
 def analyse(
-    library: Library, *, workers: int = 0, most: int | None = None, progress: Progress = unwatched
+    library: Library,
+    track_ids: Sequence[int] | None = None,
+    *,
+    workers: int = 0,
+    progress: Progress = unwatched,
 ) -> dict[str, int]:
-    """Analyse the tracks that lack features, or the `most` that are first in the queue."""
-    waiting = sounds.waiting(library, analysis.VERSION)
-    ids = {os.fsdecode(path): track_id for track_id, path in islice(waiting.items(), most)}
+    """Analyse these tracks, or all that are waiting. One whose file is out of reach goes offline."""
+    track_ids = waiting(library) if track_ids is None else track_ids
     counts = Counter(analysed=0, failed=0, offline=0)
-    if not ids:
+    if not track_ids:
         return counts
-    patience = _Patience(library)
-    outcomes = children.each(
-        partial(Child, _ANALYSER, filter_banks()),
-        "hear",
-        patience.worth_trying(ids),
-        workers=workers or settings.load(library).workers or children.default_workers(),
-        timeout=TRACK_SECONDS,
+    tracks = files.identities(library, track_ids)
+    id_of = {Request(tracks[id_].path, tracks[id_]): id_ for id_ in track_ids if id_ in tracks}
+    pool = FilePool(
+        partial(analyser.analyse, filter_banks()),
+        Request,
+        Drives(folders.drives(library)),
+        workers or settings.load(library).workers or default_workers(),
     )
     unsaved: dict[int, StoredAnalysis | str] = {}
+    unreached: list[Request] = []
     saved_at = time.monotonic()
-    progress(0, len(waiting))
+    progress(done := 0, len(id_of))
     try:
-        with closing(outcomes):
-            for path, outcome in outcomes:
-                verdict = _verdict(outcome)
-                # A file that is simply gone costs no wait, and says nothing of the others.
-                patience.note(path, stalled=verdict is None and not isinstance(outcome, FileNotFoundError))
-                if verdict is None:
-                    patience.lost.append(path)
-                else:
-                    unsaved[ids[path]] = verdict
-                    counts["failed" if isinstance(verdict, str) else "analysed"] += 1
+        with closing(pool.run(list(id_of))) as batches:
+            for request, outcome in (pair for batch in batches for pair in batch):
+                if isinstance(outcome, OSError):
+                    unreached.append(request)
+                elif not isinstance(outcome, Exception):
+                    unsaved[id_of[request]] = outcome
+                    counts["failed" if isinstance(outcome, str) else "analysed"] += 1
                 if time.monotonic() - saved_at > _STORE_EVERY:
                     sounds.store(library, unsaved, analysis.VERSION)
                     unsaved, saved_at = {}, time.monotonic()
-                progress(counts.total() + len(patience.lost), len(waiting))
+                progress(done := done + 1, len(id_of))
     finally:
         sounds.store(library, unsaved, analysis.VERSION)
-        files.set_state(library, [ids[path] for path in patience.lost], "offline")
-    return {**counts, "offline": len(patience.lost)}
-
-
-def _verdict(outcome: object) -> StoredAnalysis | str | None:
-    """The analysis, or why the file has none, or None if it was out of reach and is to be tried again."""
-    match outcome:
-        case Overdue(busy):
-            return f"Decoding did not finish within {TRACK_SECONDS:.0f} seconds" if busy else None
-        case tuple():
-            return StoredAnalysis._make(outcome)
-        case CrashError():
-            return "The decoder crashed on this file"
-        case PermissionError():
-            return "There is no permission to read this file"
-        case OSError():
-            return None
-        case SidecutError():
-            return str(outcome)
-    return f"The analysis failed ({outcome})"
-
-
-class _Patience:
-    """Gives up on a music folder that has stopped answering, instead of waiting on each of its tracks."""
-
-    def __init__(self, library: Library) -> None:
-        self.lost: list[str] = []
-        self._misses = {os.path.join(os.fsdecode(root), ""): 0 for root in files.roots(library).values()}
-
-    def worth_trying(self, paths: Iterable[str]) -> Iterator[str]:
-        for path in paths:
-            if any(misses >= _MOST_MISSES and path.startswith(root) for root, misses in self._misses.items()):
-                self.lost.append(path)
-            else:
-                yield path
-
-    def note(self, path: str, *, stalled: bool) -> None:
-        for root in filter(path.startswith, self._misses):
-            self._misses[root] = self._misses[root] + 1 if stalled else 0
+        counts["offline"] = files.set_offline(
+            library, [request.track for request in unreached if request.track]
+        )
+    pool.raise_if_any_was_passed_over()
+    return counts

@@ -1,8 +1,8 @@
-"""Fitting the library-wide models, and placing new songs with them."""
+"""Fitting the library's sound model, and embedding new songs with it."""
 
 import random
 from collections.abc import Sequence
-from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,64 +21,55 @@ _VERSION = f"{analysis.VERSION}.{model.VERSION}"
 _BATCH = 200
 
 
+class Due(NamedTuple):
+    """The tracks to embed, and the model to do it with; None if a new one is to be fitted first."""
+
+    track_ids: list[int]
+    model: Model | None
+
+
 def learn(library: Library, *, progress: Progress = unwatched) -> list[str]:
-    """Do whatever is due, and name the models that were fitted."""
-    fitted = []
-    analysed = sounds.analysed(library, analysis.VERSION)
-    serving = models.serving(library, SOUND)
-    if _needs_fitting(library, serving, len(analysed)):
-        sample = random.Random(0).sample(analysed, min(len(analysed), model.SAMPLE))
-        arrays = model.fit(list(_analyses(library, sample).values()))
-        successor = models.stage(library, SOUND, arrays, version=_VERSION, basis=len(analysed))
-        _place(library, successor, analysed, progress)
-        models.serve(library, SOUND, successor)
-        sounds.drop_outdated_places(library)
-        fitted.append(SOUND)
-    elif serving and (unplaced := _unplaced(library, serving, analysed)):
-        _place(library, serving, unplaced, progress)
-    if word_vectors.is_stale(library) and word_vectors.learn(library):
-        fitted.append("words")
-    return fitted
+    """Bring the sound model and the word vectors up to date, and name those that were fitted anew."""
+    fitted = [SOUND] if learn_sound(library, progress=progress) else []
+    return [*fitted, "words"] if word_vectors.is_stale(library) and word_vectors.learn(library) else fitted
 
 
-def is_due(library: Library) -> bool:
-    analysed = sounds.analysed(library, analysis.VERSION)
-    serving = models.serving(library, SOUND)
-    return (
-        _needs_fitting(library, serving, len(analysed))
-        or bool(serving and _unplaced(library, serving, analysed))
-        or word_vectors.is_stale(library)
-    )
+def learn_sound(library: Library, *, progress: Progress) -> bool:
+    """Returns whether a new model was fitted. It serves only once every analysed song is embedded."""
+    track_ids, serving = due(library)
+    if not track_ids:
+        return False
+    chosen = serving or _fit(library, track_ids)
+    _embed(library, chosen, track_ids, progress)
+    models.serve(library, SOUND, chosen)
+    if not serving:
+        sounds.drop_outdated_embeddings(library)
+    return not serving
 
 
-def learn_at(path: Path, *, progress: Progress) -> list[str]:
-    """`learn`, for a child process: the memory of PyTorch and gensim goes when it does."""
-    with Library(path) as library:
-        return learn(library, progress=progress)
-
-
-def _needs_fitting(library: Library, serving: Model | None, analysed: int) -> bool:
-    if serving is None or not analysed:
-        return analysed > 0
-    if serving.version != _VERSION:
-        return not sounds.any_outdated(library, analysis.VERSION)
+def due(library: Library) -> Due:
+    analysed, serving = sounds.analysed(library, analysis.VERSION), models.serving(library, SOUND)
+    if serving is None:
+        return Due(analysed, None)
+    if serving.version != _VERSION:  # the old model serves until all songs have their new features
+        return Due([] if sounds.any_outdated(library, analysis.VERSION) else analysed, None)
     # Once the sample is full, only a much larger library is likely to hold new kinds of music.
-    return analysed >= serving.basis * (1.25 if serving.basis < model.SAMPLE else 3)
+    if len(analysed) >= serving.basis * (1.25 if serving.basis < model.SAMPLE else 3):
+        return Due(analysed, None)
+    return Due(sorted(set(analysed) - sounds.embedded_ids(library, serving.id)), serving)
 
 
-def _unplaced(library: Library, serving: Model, analysed: Sequence[int]) -> list[int]:
-    return (
-        sorted(set(analysed) - sounds.placed_ids(library, serving.id)) if serving.version == _VERSION else []
-    )
+def _fit(library: Library, track_ids: Sequence[int]) -> Model:
+    sample = random.Random(0).sample(track_ids, min(len(track_ids), model.SAMPLE))
+    arrays = model.fit(list(_analyses(library, sample).values()))
+    return models.stage(library, SOUND, arrays, version=_VERSION, basis=len(track_ids))
 
 
 def _analyses(library: Library, track_ids: Sequence[int]) -> dict[int, analysis.Analysis]:
-    return {
-        track_id: analysis.Analysis(*heard) for track_id, heard in sounds.heard(library, track_ids).items()
-    }
+    return {id_: analysis.Analysis(*stored) for id_, stored in sounds.analyses(library, track_ids).items()}
 
 
-def _place(library: Library, fitted: Model, track_ids: Sequence[int], progress: Progress) -> None:
+def _embed(library: Library, fitted: Model, track_ids: Sequence[int], progress: Progress) -> None:
     arrays = models.arrays(library, fitted)
     for start in range(0, len(track_ids), _BATCH):
         progress(start, len(track_ids))
@@ -86,4 +77,4 @@ def _place(library: Library, fitted: Model, track_ids: Sequence[int], progress: 
             found = model.embed(arrays, list(batch.values()))
             sound, ivectors = found.sound.astype(STORED_AS), found.ivectors.astype(STORED_AS)
             rows = zip(batch, found.hubness.tolist(), map(bytes, sound), map(bytes, ivectors), strict=True)
-            sounds.place(library, fitted.id, list(map(Embedding._make, rows)))
+            sounds.store_embeddings(library, fitted.id, list(map(Embedding._make, rows)))

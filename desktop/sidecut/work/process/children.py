@@ -1,48 +1,40 @@
 """Child processes, for work that holds the GIL, takes much memory, or may crash or hang.
 
-A `Child` keeps one object in a process of its own and calls its methods. The object is named, not passed,
-so the parent never imports what only the child needs. A child ends when its parent does, however that ends.
+A `Child` keeps one object in a process of its own and calls its methods. It ends when its parent does,
+however that ends.
 """
 
 import multiprocessing
 import os
 import signal
 import threading
-import time
 import traceback
-from collections.abc import Callable, Generator, Iterable
-from contextlib import ExitStack, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
-from itertools import islice
-from multiprocessing.connection import Connection, wait
-from pkgutil import resolve_name
-from typing import Any, NamedTuple, Self, TypeVar
+from multiprocessing.connection import Connection
+from multiprocessing.reduction import ForkingPickler
+from typing import Any, Self
 
-from sidecut.errors import SidecutError
-
-Item = TypeVar("Item")
+from sidecut.errors import SidecutError, UnexpectedError
 
 
 class CrashError(SidecutError):
     """The child process ended in the middle of a call."""
 
 
-class Overdue(NamedTuple):
-    """A call that was given up on."""
-
-    busy: bool  # whether it was computing, as opposed to waiting for a disk
-
-
 class Child:
-    def __init__(self, name: str, *args: Any, background: bool = True, **kwargs: Any) -> None:
-        """Start `module:Class`, made with the given arguments, or a bare `module`. `receive` awaits it."""
+    def __init__(
+        self, make: Callable[..., object], *args: Any, background: bool = True, **kwargs: Any
+    ) -> None:
+        """Start a process that holds what `make` returns for these arguments. `receive` awaits that."""
         self.connection, theirs = multiprocessing.Pipe()
         spawn = multiprocessing.get_context("spawn")
         self._process = spawn.Process(target=_serve, args=(theirs, background))
         self._process.start()
         theirs.close()
         self._callbacks: dict[str, Callable[..., None]] = {}
-        self.send(name, *args, **kwargs)
+        self.send(make, *args, **kwargs)
 
     def __enter__(self) -> Self:
         return self
@@ -55,7 +47,7 @@ class Child:
         self._process.kill()
         self._process.join(timeout=0.3)  # one that is stuck on a dead share cannot even be killed
 
-    def send(self, method: str, *args: Any, **kwargs: Any) -> None:
+    def send(self, method: str | Callable[..., object], *args: Any, **kwargs: Any) -> None:
         """Begin a call. Functions among `kwargs` stay here: the child's calls of them arrive in `receive`."""
         callbacks = {key: kwargs.pop(key) for key in list(kwargs) if callable(kwargs[key])}
         self._callbacks |= callbacks
@@ -79,55 +71,22 @@ class Child:
         self.send(method, *args, **kwargs)
         return self.receive()
 
-    def is_computing(self) -> bool:
+    def cpu_seconds(self) -> float:
+        """The processor time that the child has used so far."""
         import psutil
 
         with suppress(psutil.Error):
-            return bool(psutil.Process(self._process.pid).status() == psutil.STATUS_RUNNING)
-        return False
+            return float(sum(psutil.Process(self._process.pid).cpu_times()[:2]))
+        return 0.0
 
 
-def default_workers() -> int:
-    """All cores but one, and at least two: workers have a low priority, and wait for the disk at times."""
-    return min(max(2, (os.cpu_count() or 1) - 1), 8)
-
-
-def each(
-    start: Callable[[], Child], method: str, items: Iterable[Item], *, workers: int, timeout: float
-) -> Generator[tuple[Item, Any], None, None]:
-    """Call `method` on every item in a pool, and yield each with its outcome as it comes.
-
-    An outcome is the result, the exception raised, or `Overdue`. A crash or a hang costs only its own item.
-    """
-    queue = iter(items)
-    running: dict[Any, tuple[Child, Item, float]] = {}
-
-    def give(child: Child, item: Item) -> None:
-        child.send(method, item)
-        running[child.connection] = child, item, time.monotonic() + timeout
-
-    with ExitStack() as children:
-        first = [(children.enter_context(start()), item) for item in islice(queue, workers)]
-        for child, item in first:
-            child.receive()  # a worker that cannot start is no item's fault, so this may raise
-            give(child, item)
-        while running:
-            soonest = min(running, key=lambda connection: running[connection][2])
-            ready = wait(list(running), max(0, running[soonest][2] - time.monotonic()))
-            child, item, _ = running.pop(soonest if soonest in ready or not ready else ready[0])
-            try:
-                outcome = child.receive() if ready else Overdue(child.is_computing())
-            except Exception as error:
-                outcome = error
-            spent = isinstance(outcome, Overdue | CrashError)
-            if spent:
-                child.kill()
-            for following in islice(queue, 1):
-                if spent:
-                    child = children.enter_context(start())
-                    child.receive()
-                give(child, following)
-            yield item, outcome
+def portable(error: Exception) -> Exception:
+    """`error` in a form that can go to the parent. That of a bug may not survive pickling."""
+    if isinstance(error, SidecutError | OSError):
+        return error
+    failure = UnexpectedError(f"{type(error).__name__}: {error}")
+    failure.add_note("".join(traceback.format_exception(error)))
+    return failure
 
 
 def _serve(connection: Connection, background: bool) -> None:
@@ -148,21 +107,17 @@ def _serve(connection: Connection, background: bool) -> None:
     subject = None
     with suppress(EOFError, OSError):  # the parent has gone
         while True:
-            method, args, kwargs, callbacks = connection.recv()
-            kwargs |= {key: partial(call_back, key) for key in callbacks}
+            message = connection.recv_bytes()
             try:
-                if subject is None:
-                    named = resolve_name(method)
-                    subject = named(*args, **kwargs) if callable(named) else named
+                method, args, kwargs, callbacks = ForkingPickler.loads(message)  # imports what it names
+                kwargs |= {key: partial(call_back, key) for key in callbacks}
+                if callable(method):
+                    subject = method(*args, **kwargs)
                     post("return", None)
                 else:
                     post("return", getattr(subject, method)(*args, **kwargs))
-            except (SidecutError, OSError) as error:
-                post("raise", error)
-            except Exception as error:  # a bug, whose exception may not survive pickling
-                failure = RuntimeError(f"{type(error).__name__}: {error}")
-                failure.add_note(traceback.format_exc())
-                post("raise", failure)
+            except Exception as error:
+                post("raise", portable(error))
     os._exit(0)
 
 

@@ -1,184 +1,156 @@
-"""The background work behind an open window. It runs in a child process, so the window only draws.
+"""The background jobs behind an open window. They run in a child process, so that the window only draws."""
 
-Three jobs each have a thread, and sleep until there is a reason to run:
-
-- the songs: scan if the folders may have changed, then analyse and learn in rounds, so that suggestions
-  improve while a long first analysis is still running;
-- the look-ups, once the user has said yes;
-- the safekeeping: backups, and the folder of exports.
-
-No job keeps a list of work. What is left to do is whatever the library lacks, so quitting loses nothing
-but the tracks in flight.
-"""
-
-import logging
-import os
-import threading
+import math
 import time
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
-from sidecut.errors import SidecutError, explain
+from sidecut.errors import SidecutError
 from sidecut.exchange import exporting, styles
-from sidecut.library import backups, files, settings, sounds
+from sidecut.library import backups, folders, settings, sounds, tracks
 from sidecut.library.database import Library
 from sidecut.sound import analysis
-from sidecut.work.ingest import analysing, scanning, training
-from sidecut.work.log import start_log
+from sidecut.work.ingest import analysing, scanning, training, word_vectors
+from sidecut.work.ingest.file_pool import PassedOverError
 from sidecut.work.lookup import artists
 from sidecut.work.process.children import Child
-from sidecut.work.process.progress import Progress
-from sidecut.work.process.status import Stage, Status
+from sidecut.work.process.progress import Progress, Stage, Status
+from sidecut.work.process.scheduler import Interrupted, Job, Scheduler
 from sidecut.work.process.watcher import FolderWatcher
 
 _REPORT_EVERY = 0.25  # seconds
-_RETRY_SECONDS = 300.0
-_RETRY_FAILED_SECONDS = 3_600.0
-_BACKUP_SECONDS = 30.0  # at least, from one to the next
-_OFFLINE_SECONDS = 120.0
 _RESCAN_SECONDS = 1_800.0  # network shares tell of no changes
+_OFFLINE_SECONDS = 120.0
+_FAILED_LOOKUP_SECONDS = 3_600.0
 _FIRST_ROUND, _LARGEST_ROUND = 150, 3_000  # tracks
-
-
-class _Interrupted(Exception):
-    """Ends a piece of work at its next step. What it has stored stays."""
-
-
-class _Job:
-    """A thread that does `work` when woken, or after as many seconds as `work` last returned."""
-
-    def __init__(self, path: Path, work: Callable[[Library], float | None], report: Callable[[Status], None]):
-        self._path, self._work, self._report = path, work, report
-        self._due = threading.Event()
-        self.wake = self._due.set
-        self.start = threading.Thread(target=self._run, daemon=True).start
-
-    def _run(self) -> None:
-        delay: float | None = 0
-        while True:
-            self._due.wait(delay)
-            self._due.clear()
-            notice = ""
-            try:
-                with Library(self._path) as library:
-                    delay = self._work(library)
-            except _Interrupted:
-                delay = 0
-                continue
-            except Exception as error:
-                if not isinstance(error, SidecutError):
-                    logging.exception("Background work failed")
-                delay, notice = _RETRY_SECONDS, explain(error)
-            self._report(Status(notice=notice))
 
 
 class Pipeline:
     def __init__(self, path: Path, *, report: Callable[[str, Status], None]) -> None:
-        start_log()
         self._report = report
-        self._paused = False
-        self._scan_due = self._backup_due = 0.0
-        self._watch = FolderWatcher(self.rescan)
-        self._jobs = {
-            name: _Job(path, work, partial(report, name))
-            for name, work in {"songs": self._songs, "words": self._words, "safe": self._safekeeping}.items()
+        self._has_stalled_drive = self._has_failed_lookups = False
+        jobs = {
+            "scan": Job(self._scan, {"folders"}, period=self._scan_period),
+            "analysis": Job(self._analyse, {"tracks", "problems"}, waits_for=("scan",), can_pause=True),
+            "lookups": Job(
+                self._look_up,
+                {"tracks", "namesakes", "settings"},
+                period=lambda _: _FAILED_LOOKUP_SECONDS if self._has_failed_lookups else math.inf,
+                waits_for=("scan",),
+                can_pause=True,
+            ),
+            "word vectors": Job(
+                self._train_word_vectors,
+                {"tracks", "terms", "lookups"},
+                waits_for=("scan", "lookups"),
+                can_pause=True,
+            ),
+            "backups": Job(backups.keep_up, {*backups.TOPICS, "plays"}, rest=30),
+            "exports": Job(_export, {"playlists", "tracks", "settings"}, rest=2),
         }
-        for job in self._jobs.values():
-            job.start()
-
-    def rescan(self) -> None:
-        self._scan_due = 0.0
-        self._jobs["songs"].wake()
+        self._scheduler = Scheduler(path, jobs, report)
+        self._watcher = FolderWatcher(lambda: self._scheduler.make_due("scan"))
+        self._scheduler.start()
 
     def pause(self, paused: bool) -> None:
-        self._paused = paused
-        self.wake("songs", "words")
+        self._scheduler.paused = paused
 
-    def wake(self, *jobs: str) -> None:
-        for name in jobs:
-            self._jobs[name].wake()
-
-    def _songs(self, library: Library) -> float:
-        if time.monotonic() >= self._scan_due:
-            self._scan(library)
-        while not self._paused:
-            done = len(sounds.analysed(library, analysis.VERSION))
-            most = min(max(_FIRST_ROUND, done), _LARGEST_ROUND)
-            progress = self._progress("songs", "analyse", self._should_stop_listening, already=done)
-            counts = analysing.analyse(library, most=most, progress=progress)
-            if counts["offline"]:
-                self._scan_due = min(self._scan_due, time.monotonic() + _OFFLINE_SECONDS)
-            if training.is_due(library):
-                self._learn(library)
-            if sum(counts.values()) < most:
-                break
-        return max(0, self._scan_due - time.monotonic())
-
-    def _should_stop_listening(self) -> bool:
-        return self._paused or not self._scan_due
+    def close(self) -> None:
+        self._scheduler.stop()
+        self._watcher.close()
 
     def _scan(self, library: Library) -> None:
-        self._scan_due = time.monotonic() + _RESCAN_SECONDS
-        self._watch.follow([os.fsdecode(root) for root in files.roots(library).values()])
-        counts = scanning.scan(library, progress=self._progress("songs", "scan", lambda: False))
-        if counts["offline"]:
-            self._scan_due = min(self._scan_due, time.monotonic() + _OFFLINE_SECONDS)
-        self._report("scanned", Status())
-        self.wake("words")
+        self._watcher.follow(folders.drives(library))
+        counts = scanning.scan(library, progress=self._progress("scan", "scan", lambda: False))
+        self._watcher.follow(folders.drives(library))
+        self._has_stalled_drive = counts["not_answering"] > 0
+        if self._has_stalled_drive and not counts["offline"]:  # offline songs have a notice of their own
+            raise SidecutError("A music folder does not answer. Sidecut keeps trying.")
 
-    def _learn(self, library: Library) -> None:
-        self._report("songs", Status("learn"))
-        with Child(training.__name__) as child:
+    def _scan_period(self, library: Library) -> float:
+        is_partial = self._has_stalled_drive or tracks.any_offline(library)
+        return _OFFLINE_SECONDS if is_partial else _RESCAN_SECONDS
+
+    def _analyse(self, library: Library) -> None:
+        """In growing rounds, each followed by training, so that suggestions improve meanwhile."""
+        tried: set[int] = set()
+        error = None
+        while True:
+            waiting = [track_id for track_id in analysing.waiting(library) if track_id not in tried]
+            done = len(sounds.analysed(library, analysis.VERSION))
+            tried.update(some := waiting[: min(max(_FIRST_ROUND, done), _LARGEST_ROUND)])
+            progress = self._progress("analysis", "analyse", self._is_paused, (done, done + len(waiting)))
+            try:
+                analysing.analyse(library, some, progress=progress)
+            except PassedOverError as passed_over:
+                error = passed_over
+            if training.due(library).track_ids:
+                self._in_child("analysis", _learn_sound, library)
+            if some == waiting:
+                break
+        if error:
+            raise error
+
+    def _train_word_vectors(self, library: Library) -> None:
+        if word_vectors.is_stale(library):
+            self._in_child("word vectors", _learn_words, library)
+
+    def _in_child(self, job: str, train: Callable[..., None], library: Library) -> None:
+        """The memory of PyTorch and gensim goes when the child does."""
+        self._report(job, Status("learn"))
+        with Child(train, library.path, progress=self._progress(job, "learn", self._is_paused)) as child:
             child.receive()
-            child.call(
-                "learn_at", library.path, progress=self._progress("songs", "learn", lambda: self._paused)
-            )
-        self._report("learned", Status())
 
-    def _words(self, library: Library) -> float | None:
+    def _look_up(self, library: Library) -> None:
         artists.apply_stored(library)
         chosen = settings.load(library)
-        if chosen.online and not self._paused:
+        self._has_failed_lookups = False
+        if chosen.online:
             from sidecut.work.lookup.fetching import fetch
 
             def should_stop() -> bool:  # asked before every request, so taking back a yes holds at once
-                return self._paused or settings.load(library) != chosen
+                return self._is_paused() or settings.load(library) != chosen
 
-            counts = fetch(library, progress=self._progress("words", "fetch", should_stop))
-            self.wake("songs")
-            if counts["found"]:
-                self._report("learned", Status())
-            if counts["failed"]:
-                return _RETRY_FAILED_SECONDS
-        return None
+            counts = fetch(library, progress=self._progress("lookups", "fetch", should_stop))
+            self._has_failed_lookups = counts["failed"] > 0
 
-    def _safekeeping(self, library: Library) -> float | None:
-        wait = self._backup_due - time.monotonic()
-        if wait <= 0:
-            backups.keep_up(library)
-            self._backup_due = time.monotonic() + _BACKUP_SECONDS
-        chosen = settings.load(library)
-        if chosen.mirror_folder:
-            style = styles.preset(chosen.export_preset, root=chosen.server_root)
-            if in_the_way := exporting.mirror(library, Path(chosen.mirror_folder), style):
-                notice = f"{in_the_way[0].name} was changed outside Sidecut, so it is not kept up to date"
-                self._report("mirror", Status(notice=notice))
-        return wait if wait > 0 else None
+    def _is_paused(self) -> bool:
+        return self._scheduler.paused
 
     def _progress(
-        self, job: str, stage: Stage, should_stop: Callable[[], bool], *, already: int = 0
+        self, job: str, stage: Stage, should_stop: Callable[[], bool], whole: tuple[int, int] | None = None
     ) -> Progress:
+        """For one round of longer work, `whole` is what was done before it, and all that there is to do."""
         started = time.monotonic()
-        reported = 0.0
+        reported = -math.inf
 
         def progress(done: int, total: int) -> None:
             nonlocal reported
             if should_stop():
-                raise _Interrupted
+                raise Interrupted
             if (now := time.monotonic()) - reported > _REPORT_EVERY:
                 reported = now
-                left = (total - done) * (now - started) / done if total and done > 10 else None
-                self._report(job, Status(stage, already + done, total and already + total, left))
+                before, total = whole or (0, total)
+                left = (total - before - done) * (now - started) / done if total and done > 10 else None
+                self._report(job, Status(stage, before + done, total, left))
 
         return progress
+
+
+def _learn_sound(path: Path, *, progress: Progress) -> None:
+    with Library(path) as library:
+        training.learn_sound(library, progress=progress)
+
+
+def _learn_words(path: Path, *, progress: Progress) -> None:
+    with Library(path) as library:
+        progress(0, 0)
+        word_vectors.learn(library)
+
+
+def _export(library: Library) -> None:
+    chosen = settings.load(library)
+    if chosen.mirror_folder:
+        style = styles.preset(chosen.export_preset, root=chosen.server_root)
+        for path in exporting.mirror(library, Path(chosen.mirror_folder), style):
+            raise SidecutError(f"{path.name} was changed outside Sidecut, so it is not kept up to date")

@@ -1,54 +1,47 @@
-"""The recommender's cache: the song space, the playlists, and the methods fitted on them."""
+"""The recommender's cache: the song space as it was loaded, and methods fitted on today's playlists."""
 
+from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sidecut.errors import UsageError
-from sidecut.library import feedback, playlists, settings
-from sidecut.library.database import Library, Topic
-from sidecut.taste import map_layout, suggest
+from sidecut.library import feedback, playlists, settings, topics
+from sidecut.library.database import Library
+from sidecut.taste import map_layout, split, suggest
 from sidecut.taste.rows import in_any
 from sidecut.taste.songs import Floats, Rows
 from sidecut.taste.suggest.method import Fitted
 from sidecut.work.recommend.catalogue import Catalogue
-
-_ABOUT_SONGS: tuple[Topic, ...] = ("tracks", "sounds", "models")
-
-
-class FittedMethod(NamedTuple):
-    """A method, fitted on some playlists."""
-
-    fitted: Fitted
-    revision: int | None  # of the playlists
+from sidecut.work.recommend.results import SONG_TOPICS
 
 
 class ModelCache:
     def __init__(self, library: Library) -> None:
         self._library = library
-        self._fitted: dict[str, FittedMethod] = {}
-        self._at_first = self._seen = library.revisions()
+        self._at_loading = self._seen = library.revisions()
+        self._fitted: dict[str, Fitted] = {}  # by method; an outdated fit makes the next one quick
+        self._splitter: dict[object, split.Splitter] = {}
         self.catalogue = Catalogue(library)
         self.space = self.catalogue.space
         self._read_playlists()
-        self.allowed = self.catalogue.offerable(feedback.exclusions(library))
+        self._read_exclusions()
 
     @property
-    def songs_have_changed(self) -> bool:
-        now = self._library.revisions()
-        return any(now.get(topic) != self._at_first.get(topic) for topic in _ABOUT_SONGS)
+    def is_stale(self) -> bool:
+        return bool(topics.changed(self._at_loading, self._library.revisions()) & SONG_TOPICS)
 
     def follow_edits(self) -> None:
         before, self._seen = self._seen, self._library.revisions()
-        if before.get("playlists") != self._seen.get("playlists"):
+        changed = topics.changed(before, self._seen)
+        if "playlists" in changed:
             self._read_playlists()
-        if before.get("opinions") != self._seen.get("opinions"):
-            self.allowed = self.catalogue.offerable(feedback.exclusions(self._library))
+        if "feedback" in changed:
+            self._read_exclusions()
 
     @property
-    def taught(self) -> dict[int, Rows]:
+    def training_playlists(self) -> dict[int, Rows]:
         """The songs of each playlist that is to be learned from."""
         return {each.id: self._members[each.id] for each in self._playlists if each.learn}
 
@@ -65,21 +58,28 @@ class ModelCache:
         method = method or settings.load(self._library).suggest_method
         if method not in suggest.METHODS:
             raise UsageError(f"There is no method “{method}”; choose from {', '.join(suggest.METHODS)}")
-        taught = self.taught
+        members = self.training_playlists
         if also is not None:
-            taught[also] = self._members[playlists.get(self._library, also).id]
-        revision = self._seen.get("playlists")
+            members[also] = self._members[playlists.get(self._library, also).id]
         last = self._fitted.get(method)
-        if not (
-            last
-            and last.fitted.exact
-            and (list(last.fitted.playlists), last.revision) == (list(taught), revision)
-        ):
-            dismissed = {playlist_id: self._dismissed[playlist_id] for playlist_id in taught}
-            previous = last.fitted if last else None
-            fitted = suggest.METHODS[method].fit(self.space, taught, dismissed=dismissed, previous=previous)
-            self._fitted[method] = FittedMethod(fitted, revision)
-        return self._fitted[method].fitted
+        if not (last and last.exact and method in self._up_to_date and list(last.playlists) == list(members)):
+            dismissed = {playlist_id: self._dismissed[playlist_id] for playlist_id in members}
+            self._fitted[method] = suggest.METHODS[method].fit(
+                self.space, members, dismissed=dismissed, previous=last
+            )
+            self._up_to_date.add(method)
+        return self._fitted[method]
+
+    def splitter(self, track_ids: Sequence[int], method: str, aspect: str) -> split.Splitter:
+        """The last one is kept, so that rearranging its sides is instant."""
+        question = tuple(track_ids), method, aspect
+        if question not in self._splitter:
+            rows = self.catalogue.rows(track_ids)
+            # A playlist that holds all these songs is the one being split, or no different from it.
+            others = [own for own in self.training_playlists.values() if not np.isin(rows, own).all()]
+            prepared = split.prepare(self.space, rows, playlists=others, method=method, aspect=aspect)
+            self._splitter = {question: prepared}
+        return self._splitter[question]
 
     def _read_playlists(self) -> None:
         library, rows = self._library, self.catalogue.rows
@@ -88,3 +88,8 @@ class ModelCache:
             members, dismissed = playlists.members(library), feedback.dismissed(library)
         self._members = {each.id: np.sort(rows(members[each.id])) for each in self._playlists}
         self._dismissed = {each.id: rows(dismissed[each.id]) for each in self._playlists}
+        self._up_to_date: set[str] = set()
+        self._splitter = {}
+
+    def _read_exclusions(self) -> None:
+        self.allowed = self.catalogue.offerable(feedback.exclusions(self._library))

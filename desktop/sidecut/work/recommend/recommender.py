@@ -1,6 +1,7 @@
 """Everything that Sidecut proposes. The command line calls it directly, and the window in a child process.
 
-The recommender only reads the library. It keeps its `ModelCache` between questions, until that is stale.
+The recommender only reads the library. It follows edits at each question, and other changes to the songs when
+it is told to, since loading them takes seconds in a large library.
 """
 
 import time
@@ -30,23 +31,23 @@ from sidecut.work.recommend.results import (
     Suggestions,
 )
 
-_RELOAD_SHARE = 0.03  # of its time that the recommender may spend reading in a running scan or analysis
-_HOMES_AT_ONCE = 10_000
+_SONGS_AT_ONCE = 10_000
 
 
 class Recommender:
     def __init__(self, path: Path) -> None:
         self._library = Library(path)
         self._cache: ModelCache | None = None
-        self._good_until = 0.0
-        self._splitter: tuple[object, list[int], split.Splitter] | None = None
+        self._loading_seconds = 0.0
 
     def close(self) -> None:
         self._library.close()
 
-    def catch_up(self) -> None:
-        """Take in every change to the songs at the next question, whatever it costs."""
-        self._good_until = 0.0
+    def drop_stale_songs(self) -> float:
+        """If the songs have changed, load them at the next question. Returns about how long that takes."""
+        if self._cache and self._cache.is_stale:
+            self._cache = None
+        return self._loading_seconds
 
     def methods(self) -> dict[str, dict[str, str]]:
         """The label of each method of each task."""
@@ -56,46 +57,46 @@ class Recommender:
     def suggest(
         self, playlist_id: int, count: int, *, unsorted: bool = False, method: str = ""
     ) -> Suggestions:
-        known = self._known()
-        fitted = known.fitted_method(method, also=playlist_id)
-        allowed = known.unsorted if unsorted else known.allowed
-        found = ranking.suggestions(known.space, fitted, playlist_id, allowed=allowed, count=count)
-        songs = [Suggestion(int(known.catalogue.ids[each.row]), each.score, each.why) for each in found]
+        cache = self._loaded()
+        fitted = cache.fitted_method(method, also=playlist_id)
+        allowed = cache.unsorted if unsorted else cache.allowed
+        found = ranking.suggestions(cache.space, fitted, playlist_id, allowed=allowed, count=count)
+        songs = [Suggestion(int(cache.catalogue.ids[each.row]), each.score, each.why) for each in found]
         return Suggestions(songs, fitted.exact)
 
-    def homes(self, count: int, *, method: str = "") -> BestPlaylists:
+    def best_playlists(self, count: int, *, method: str = "") -> BestPlaylists:
         """The `count` best playlists for each song that is in none."""
-        known = self._known()
-        fitted = known.fitted_method(method)
+        cache = self._loaded()
+        fitted = cache.fitted_method(method)
         ids = list(fitted.playlists)
-        rows = np.flatnonzero(known.unsorted)
+        rows = np.flatnonzero(cache.unsorted)
         best = np.zeros((len(rows), min(count, len(ids))), np.intp)
         chances = np.zeros(best.shape, np.float32)
-        for start in range(0, len(rows) if ids else 0, _HOMES_AT_ONCE):
-            block = slice(start, start + _HOMES_AT_ONCE)
+        for start in range(0, len(rows) if ids else 0, _SONGS_AT_ONCE):
+            block = slice(start, start + _SONGS_AT_ONCE)
             every = fitted.probabilities(rows[block])
             best[block] = np.argsort(-every, axis=1, kind="stable")[:, :count]
             chances[block] = np.take_along_axis(every, best[block], axis=1)
-        groups = known.space.duplicate_groups
+        groups = cache.space.duplicate_groups
         there = np.zeros(len(rows), bool)
         for column, own in enumerate(fitted.playlists.values()):
             there |= (best[:, 0] == column) & np.isin(groups[rows], groups[own])
         return BestPlaylists(
-            known.catalogue.ids[rows], np.array(ids, np.int64)[best], chances, groups[rows], there
+            cache.catalogue.ids[rows], np.array(ids, np.int64)[best], chances, groups[rows], there
         )
 
     def misfits(self) -> list[Misfit]:
-        known = self._known()
-        fitted = known.fitted_method()
+        cache = self._loaded()
+        fitted = cache.fitted_method()
         return [
             Misfit(
-                int(known.catalogue.ids[each.row]),
+                int(cache.catalogue.ids[each.row]),
                 each.playlist_id,
                 each.score,
                 each.better,
                 each.better_score,
             )
-            for each in ranking.misfits(known.space, fitted)
+            for each in ranking.misfits(cache.space, fitted)
         ]
 
     def split(
@@ -114,14 +115,8 @@ class Recommender:
         `first_side` has tracks that were on side 0 before, so that the sides never trade places.
         """
         method = method or settings.load(self._library).split_method
-        question = tuple(track_ids), method, aspect
-        if self._splitter is None or self._splitter[0] != question:
-            known, rows = self._knowing(list(dict.fromkeys(track_ids)))
-            # A playlist that holds all these songs is the one being split, or no different from it.
-            others = [own for own in known.taught.values() if not np.isin(rows, own).all()]
-            prepared = split.prepare(known.space, rows, playlists=others, method=method, aspect=aspect)
-            self._splitter = question, known.catalogue.track_ids(rows), prepared
-        _, ids, splitter = self._splitter
+        ids = list(dict.fromkeys(track_ids))
+        splitter = self._cache_with(ids)[0].splitter(ids, method, aspect)
         pinned = {index: pins[track_id] for index, track_id in enumerate(ids) if pins and track_id in pins}
         found = splitter.oriented(np.flatnonzero(np.isin(ids, first_side))).arrange(
             pinned, even=even, cut=cut
@@ -132,68 +127,67 @@ class Recommender:
         return Sides(ids, *per_song, found.cut, found.names, found.explanation + caveat, found.real)
 
     def similar(self, track_id: int, count: int) -> list[Suggestion]:
-        known, (row,) = self._knowing([track_id])
-        rows, scores = similar.nearest(known.space, row, allowed=known.allowed, count=count)
-        return list(map(Suggestion, known.catalogue.track_ids(rows), scores.tolist()))
+        cache, (row,) = self._cache_with([track_id])
+        rows, scores = similar.nearest(cache.space, row, allowed=cache.allowed, count=count)
+        return list(map(Suggestion, cache.catalogue.track_ids(rows), scores.tolist()))
 
     def propose(self, count: int) -> list[Draft]:
-        known = self._known()
-        found = propose.propose(known.space, allowed=known.allowed, count=count)
-        return [Draft(each.name, known.catalogue.track_ids(each.rows), each.why) for each in found]
+        cache = self._loaded()
+        found = propose.propose(cache.space, allowed=cache.allowed, count=count)
+        return [Draft(each.name, cache.catalogue.track_ids(each.rows), each.why) for each in found]
 
     def mix(self, liked: Sequence[int], disliked: Sequence[int], length: int) -> list[int]:
-        known, seeds = self._knowing(list(dict.fromkeys(liked)))
-        space, unwanted = known.space, known.catalogue.rows(disliked)
-        rows = mix.mix(space, seeds, disliked=unwanted, allowed=known.allowed, length=length)
-        return known.catalogue.track_ids(rows)
+        cache, seeds = self._cache_with(list(dict.fromkeys(liked)))
+        space, unwanted = cache.space, cache.catalogue.rows(disliked)
+        rows = mix.mix(space, seeds, disliked=unwanted, allowed=cache.allowed, length=length)
+        return cache.catalogue.track_ids(rows)
 
     def path(self, start: int, end: int, length: int) -> list[int]:
-        known, (first, last) = self._knowing([start, end])
-        rows = mix.path(known.space, first, last, allowed=known.allowed, length=length)
-        return known.catalogue.track_ids(rows)
+        cache, (first, last) = self._cache_with([start, end])
+        rows = mix.path(cache.space, first, last, allowed=cache.allowed, length=length)
+        return cache.catalogue.track_ids(rows)
 
     def order(self, playlist_id: int) -> Flow:
         """A smoother order. Entries that match no track keep their places."""
         entries = playlists.entries(self._library, playlist_id)
         songs = {position: entry.track_id for position, entry in enumerate(entries) if entry.track_id}
-        known, rows = self._knowing(list(songs.values()))
-        found = order.order(known.space, rows)
+        cache, rows = self._cache_with(list(songs.values()))
+        found = order.order(cache.space, rows)
         source = dict(zip(songs, np.array(list(songs), int)[found.order].tolist(), strict=True))
         positions = [source.get(position, position) for position in range(len(entries))]
         return Flow(positions, found.before.tolist(), found.after.tolist())
 
-    def atlas(self) -> MapLayout:
-        known = self._known()
-        return MapLayout(known.catalogue.ids, known.layout)
+    def map_layout(self) -> MapLayout:
+        cache = self._loaded()
+        return MapLayout(cache.catalogue.ids, cache.layout)
 
     def evaluate(self, *, progress: Progress) -> list[dict[str, Any]]:
         """One row for each method of each task, cross-validated on the user's playlists."""
         from sidecut.taste.split.evaluation import evaluate as evaluate_splits
         from sidecut.taste.suggest.evaluation import evaluate as evaluate_suggestions
 
-        known = self._known()
-        space, members = known.space, list(known.taught.values())
+        cache = self._loaded()
+        space, members = cache.space, list(cache.training_playlists.values())
         reports: dict[str, Sequence[Any]] = {
             "suggest": evaluate_suggestions(space, members, progress=lambda done, of: progress(done, 2 * of)),
             "split": evaluate_splits(space, members, progress=lambda done, of: progress(of + done, 2 * of)),
         }
         return [{"task": task, **asdict(report)} for task, rows in reports.items() for report in rows]
 
-    def _known(self) -> ModelCache:
-        started = time.monotonic()
-        if self._cache and (started < self._good_until or not self._cache.songs_have_changed):
+    def _loaded(self) -> ModelCache:
+        if self._cache:
             self._cache.follow_edits()
         else:
-            self._cache = self._splitter = None  # first, so that a large library is never held twice
+            started = time.monotonic()
             self._cache = ModelCache(self._library)
-            self._good_until = started + (time.monotonic() - started) / _RELOAD_SHARE
+            self._loading_seconds = time.monotonic() - started
         return self._cache
 
-    def _knowing(self, track_ids: Sequence[int]) -> tuple[ModelCache, Rows]:
-        """The rows of tracks that the user has named, which may be newer than what is known."""
-        if len(self._known().catalogue.rows(track_ids)) < len(track_ids):
-            self.catch_up()
-        known = self._known()
-        if len(rows := known.catalogue.rows(track_ids)) < len(track_ids):
+    def _cache_with(self, track_ids: Sequence[int]) -> tuple[ModelCache, Rows]:
+        """The cache and the rows of tracks that the user has named, which may be newer than it."""
+        if len(self._loaded().catalogue.rows(track_ids)) < len(track_ids):
+            self.drop_stale_songs()
+        cache = self._loaded()
+        if len(rows := cache.catalogue.rows(track_ids)) < len(track_ids):
             raise SidecutError("Some of those songs are no longer in the library")
-        return known, rows
+        return cache, rows

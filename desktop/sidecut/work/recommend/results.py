@@ -5,8 +5,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-#: Below this chance for its best playlist, a song has no good home.
-GOOD_HOME = 0.2
+from sidecut.library.topics import Topic
+
+#: What the recommender follows at each question, since that is quick.
+EDIT_TOPICS: frozenset[Topic] = frozenset({"playlists", "feedback", "settings"})
+#: What it reads only when it loads the songs, which takes seconds in a large library.
+SONG_TOPICS: frozenset[Topic] = frozenset({"tracks", "terms", "models"})
+
+#: Below this probability for its best playlist, a song fits none.
+GOOD_FIT = 0.2
 
 
 class Suggestion(NamedTuple):

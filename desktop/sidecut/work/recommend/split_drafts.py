@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from sidecut.library import playlists
+from sidecut.library import playlists, tracks
 from sidecut.library.database import Library
 from sidecut.library.edits import Edit
 from sidecut.library.playlists import Entry, Playlist
@@ -43,29 +43,42 @@ class SplitDraft:
         return replace(self, pins=[pin for pin in self.pins if pin[0] not in lifted])
 
     def entries(self, library: Library) -> list[Entry]:
-        return (
-            playlists.entries(library, self.playlist_id)
-            if self.playlist_id
-            else list(map(Entry, self.track_ids))
+        if self.playlist_id:
+            return playlists.entries(library, self.playlist_id)
+        forgotten = set(tracks.in_state(library, "forgotten"))
+        return [Entry(track_id) for track_id in self.track_ids if track_id not in forgotten]
+
+    def after_merges(self, library: Library) -> Self:
+        """The draft with the ids that its tracks have today."""
+        today = tracks.current_ids(library, {*self.track_ids, *self.pinned, *self.steering, *self.first_side})
+        return replace(
+            self,
+            track_ids=[today[track_id] for track_id in self.track_ids],
+            pins=[(today[track_id], side) for track_id, side in self.pins],
+            frozen=self.frozen and [(today[track_id], side) for track_id, side in self.frozen],
+            first_side=[today[track_id] for track_id in self.first_side],
         )
 
-    def held(self, sides: Sides) -> Sides:
+    def applied_to(self, sides: Sides) -> Sides:
         """`sides`, with every pinned song on its side, and the names that the user typed."""
-        pinned = self.pinned
         first, second = (typed or found for typed, found in zip(self.names, sides.names, strict=True))
         return sides._replace(
-            sides=list(map(pinned.get, sides.track_ids, sides.sides)), names=(first, second)
+            sides=list(map(self.pinned.get, sides.track_ids, sides.sides)), names=(first, second)
         )
 
+    def halves(self, library: Library, sides: Sides) -> tuple[list[Entry], list[Entry]]:
+        """Every entry goes to exactly one half, in the original order."""
+        return playlists.divide(self.entries(library), set(self.applied_to(sides).side(1)))
 
-def save(edit: Edit, splitting: SplitDraft, sides: Sides, *, keep_original: bool) -> list[Playlist]:
-    """Make the two playlists, each in the original order. Every entry goes to exactly one."""
-    original = playlists.get(edit.library, splitting.playlist_id) if splitting.playlist_id else None
-    halves = playlists.divide(splitting.entries(edit.library), set(sides.side(1)))
+
+def save(edit: Edit, draft: SplitDraft, sides: Sides, *, keep_original: bool = True) -> list[Playlist]:
+    """Make the two playlists. A side that the user did not name is called after the original too."""
+    original = playlists.get(edit.library, draft.playlist_id) if draft.playlist_id else None
+    halves = draft.halves(edit.library, sides)
     if original and not keep_original:
         playlists.delete(edit, original.id)
-    folder = original.folder if original else ""
+    prefix, folder = (f"{original.name}: ", original.folder) if original else ("", "")
     return [
-        playlists.create(edit, name, half, folder=folder)
-        for name, half in zip(sides.names, halves, strict=True)
+        playlists.create(edit, typed or prefix + found, half, folder=folder)
+        for typed, found, half in zip(draft.names, sides.names, halves, strict=True)
     ]

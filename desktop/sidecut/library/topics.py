@@ -1,0 +1,31 @@
+"""Topics: the one way in which any part of Sidecut learns that what it holds is stale.
+
+Every write names the topics that it changes, and each of them gets a new revision in the same transaction.
+A consumer, such as a view, a cache or a background job, declares the topics that it reads and compares their
+revisions with those that it saw last. A revision is a random number, so a library that was restored from a
+backup never repeats one.
+"""
+
+from collections.abc import Mapping
+from typing import Literal
+
+Topic = Literal[
+    "folders",  # the music folders, or a request to scan them
+    "tracks",  # which tracks there are, with their paths, states and tags
+    "problems",  # the files that could not be read, or a request to try them again
+    "offers",  # the playlist files that a scan found
+    "sounds",  # the tracks' descriptors and features
+    "models",  # the fitted models, and the tracks' embeddings under them
+    "lookups",  # the cached answers of the online services
+    "namesakes",  # which artist the user says that a name stands for
+    "terms",  # the terms that look-ups and the user have added to tracks or taken away
+    "playlists",  # playlists, their entries and their dismissals
+    "feedback",  # ratings, exclusions and corrections of terms
+    "plays",
+    "settings",
+]
+Revisions = Mapping[Topic, int]
+
+
+def changed(before: Revisions, now: Revisions) -> set[Topic]:
+    return {topic for topic in {*before, *now} if before.get(topic) != now.get(topic)}
