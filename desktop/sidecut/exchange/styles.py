@@ -35,7 +35,7 @@ class Style:
             if not inside:
                 return None
             line = self.root.rstrip("/\\") + "/" + max(inside, key=lambda path: len(path.parts)).as_posix()
-        elif self.absolute or song.anchor != folder.anchor:
+        elif self.absolute or song.anchor.lower() != folder.anchor.lower():
             line = str(song)
         else:
             # Any system but Windows follows a link before it goes up, so ".." starts from the real folder.
