@@ -30,6 +30,7 @@ _ENCODERS = {
     ".wv": ("wv", "wavpack"),
 }
 SUFFIXES = list(_ENCODERS)
+_ENCODERS[".webm"] = ("webm", "libopus")  # which mediafile cannot tag
 
 
 def song(path, *, seconds=1.0, sound=None, **tags):

@@ -1,4 +1,4 @@
-"""Which paths lie in which folders. Paths are bytes, because a file name need not be valid UTF-8."""
+"""Paths of songs and folders. They are bytes, because a file name need not be valid UTF-8."""
 
 import os
 from collections.abc import Callable, Iterable
@@ -6,6 +6,14 @@ from collections.abc import Callable, Iterable
 _SEPARATOR = os.fsencode(os.sep)
 _EXTENDED = b"\\\\?\\"
 _LONGEST_ON_WINDOWS = 240  # of 260 characters, which leaves room for listing a folder
+_AUDIO_SUFFIXES = frozenset(
+    b"mp3 mp2 flac ogg oga opus spx m4a m4b m4p m4r mp4 aac alac wav wave rf64 w64 aif aiff aifc "
+    b"wma ape wv mpc mpp mp+ dsf dff tta tak shn caf mka webm weba".split()
+)
+
+
+def is_audio(name: bytes) -> bool:
+    return name.rpartition(b".")[2].lower() in _AUDIO_SUFFIXES
 
 
 def absolute(path: os.PathLike[str] | str) -> bytes:

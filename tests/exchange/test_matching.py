@@ -15,7 +15,15 @@ SONGS = {
     "Röyksopp/Été éternel.mp3": {},
     "ЖУК/Песня.mp3": {},
     "Q/Album/Fly.mp3": {"artist": "The Queens", "title": "Fly", "album": "Album", "duration": 200},
-    "Q/Best/Fly.mp3": {"artist": "The Queens", "title": "Fly", "album": "Best", "duration": 200},
+    "Q/Best/Fly.mp3": {
+        "artist": "The Queens",
+        "title": "Fly",
+        "album": "Best",
+        "duration": 200,
+        "bitrate": 320,
+    },
+    "V/1/01 Allegro.mp3": {"artist": "V", "title": "Allegro", "duration": 200},
+    "V/2/01 Allegro.mp3": {"artist": "V", "title": "Allegro", "duration": 300},
     "H/Home.mp3": {"artist": "H", "title": "Home", "duration": 100},
     "Z/Greatest Hits/CD1/01.mp3": {},
     "N/Nobody - Untagged.mp3": {},
@@ -41,8 +49,14 @@ SONGS = {
         (Reference("D:/Z/Greatest Hits/CD1/01.mp3"), "Z/Greatest Hits/CD1/01.mp3"),
         (Reference("D:/Other/Greatest Hits/CD1/01.mp3"), None),
         (Reference("/x/Home.mp3", "Someone Else - Home", duration=100), None),
-        (Reference("/x/Fly.mp3"), None),
-        (Reference("", "Fly", "The Queens"), None),
+        (Reference("/x/Fly.mp3"), "Q/Best/Fly.mp3"),
+        (Reference("", "Fly", "The Queens"), "Q/Best/Fly.mp3"),
+        (Reference("", "Fly", "The Queens", "Album (Deluxe Edition)"), "Q/Album/Fly.mp3"),
+        (Reference("/music/H/Home.mp3", "A - Intro", duration=60), "A/One/01 Intro.flac"),
+        (Reference("/music/H/Home.mp3", "H - Home", duration=60), "H/Home.mp3"),
+        (Reference("", "Allegro", "V"), None),
+        (Reference("", "Allegro", "V", duration=300), "V/2/01 Allegro.mp3"),
+        (Reference("/x/V/3/01 Allegro.mp3"), None),
         (Reference("/x/Other/01 Intro.flac"), None),
         (Reference("/x/Home.mp3", "Someone Else - Home", duration=250), None),
         (Reference("", "Home", "H", duration=400), None),
@@ -52,3 +66,11 @@ SONGS = {
 def test_which_track_an_entry_means(library, reference, expected):
     names = dict(zip(shelve(library, SONGS), SONGS, strict=True))
     assert names.get(Matcher(tracks.every(library)).match(reference)) == expected
+
+
+def test_among_thousands_of_one_name_each_is_found_by_its_folder_or_its_artist(library):
+    songs = {f"{n}/Album/Track 01.mp3": {"artist": f"Band {n}", "title": "Track 01"} for n in range(2_000)}
+    ids = shelve(library, songs)
+    match = Matcher(tracks.every(library)).match
+    assert [match(Reference(f"D:/{name}")) for name in songs] == ids
+    assert [match(Reference("", "Track 01", tags["artist"])) for tags in songs.values()] == ids

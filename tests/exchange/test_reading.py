@@ -1,12 +1,15 @@
+import os
 import plistlib
 from datetime import datetime
 
 import pytest
 
 from sidecut.errors import SidecutError
-from sidecut.exchange import reading
+from sidecut.exchange import parsed, reading, song_lists
+from sidecut.exchange.formats import is_playlist
 from sidecut.library import playlists, tracks
-from tests.music import import_files, shelve, stems
+from sidecut.library.playlists import Entry, Reference
+from tests.music import import_files, make_playlist, shelve, stems
 
 M3U = "#EXTM3U\n#EXTINF:200,Björk - Jóga\nBjörk/Jóga.mp3\n\n#EXTINF\nCafé Tacvba/Déjate caer.mp3  \n"
 FORMS = {
@@ -29,6 +32,39 @@ spotify:track:2,Déjate caer,Café Tacvba,"300,000"
 """.encode(),
     "sheet.csv": """My list;;\n\nARTIST;title;Time
 Björk;Jóga;3:20\n;;\nCafe Tacvba;Dejate Caer;05:00:00\n""".encode("cp1252"),
+    "milliseconds.m3u": "#EXTINF:200000,Björk - Jóga\n1.mp3\nDéjate caer.mp3".encode(),
+    "typed.txt": "Songs I like\n1. Björk – Jóga (3:20)\n2) Déjate caer - Café Tacvba\n".encode(),
+    "turkish.csv": "Parça Adı,Sanatçı Adı\nJóga,Björk\nDéjate caer,Café Tacvba".encode(),
+    "takeout.csv": """Video ID,Song Title,Artist Name 1,Artist Name 2
+x,J&#243;ga,Björk,Someone\ny,Déjate caer,Café Tacvba,""".encode(),
+    "notes.csv": 'Title,Note,Artist\nJóga,"two\nlines, ""quoted""",Björk\nDéjate caer,,Café Tacvba'.encode(),
+    "itunes.txt": "Name\tArtist\tTime\tKind\rJóga\tBjörk\t200\t\rDéjate caer\tCafé Tacvba\t300\t".encode(
+        "utf-16"
+    ),
+}
+SEVERAL = {
+    "library.csv": """Track name,Artist name,Playlist name,Type
+Jóga,Björk,Calm,Playlist\nJóga,Björk,Run,Playlist\nDéjate caer,Café Tacvba,Calm,Playlist
+Post,Björk,Albums,Album""",
+    "Playlist1.json": """{"playlists": [
+        {"name": "Calm", "description": "see https://a.example/x.mp3", "items": [
+            {"track": {"trackName": "Jóga", "artistName": "Björk", "albumName": null}},
+            {"track": null, "localTrack": {"uri": "spotify:local:Caf%C3%A9+Tacvba::D%C3%A9jate+caer:300"}}]},
+        {"name": "Run", "items": [{"track": {"trackName": "Jóga", "artistName": "Björk"}}]}]}""",
+    "playlists.xml": """<rhythmdb-playlists><playlist name="Top" type="automatic"><conjunction/></playlist>
+        <playlist name="Calm" type="static"><location>file:///x/J%C3%B3ga.mp3</location>
+        <location>file:///x/D%C3%A9jate%20caer.mp3</location></playlist>
+        <playlist name="Run" type="static"><location>file:///x/J%C3%B3ga.mp3</location></playlist>
+        <playlist name="Play Queue" type="queue"/></rhythmdb-playlists>""",
+    "collection.nml": """<NML><COLLECTION><ENTRY TITLE="Jóga" ARTIST="Björk">
+        <LOCATION VOLUME="HD" DIR="/:x/:" FILE="7.mp3"/><INFO PLAYTIME="200" IMPORT_DATE="2020/1/2"/></ENTRY>
+        </COLLECTION><PLAYLISTS><NODE TYPE="FOLDER" NAME="$ROOT"><SUBNODES>
+        <NODE TYPE="PLAYLIST" NAME="Calm"><PLAYLIST><ENTRY><PRIMARYKEY KEY="HD/:x/:7.mp3"/></ENTRY>
+        <ENTRY><PRIMARYKEY KEY="D:/:y/:Déjate caer.mp3"/></ENTRY></PLAYLIST></NODE>
+        <NODE TYPE="PLAYLIST" NAME="_LOOPS"><PLAYLIST/></NODE>
+        <NODE TYPE="FOLDER" NAME="Sport"><SUBNODES><NODE TYPE="PLAYLIST" NAME="Run">
+        <PLAYLIST><ENTRY><PRIMARYKEY KEY="HD/:x/:7.mp3"/></ENTRY></PLAYLIST></NODE></SUBNODES></NODE>
+        </SUBNODES></NODE></PLAYLISTS></NML>""",
 }
 
 
@@ -46,6 +82,15 @@ def test_every_form_gives_the_same_playlist(library, tmp_path, name):
     (path := tmp_path / name).write_bytes(FORMS[name])
     import_files(library, path)
     assert stems(library, path.stem) == ["Jóga", "Déjate caer"]
+
+
+@pytest.mark.parametrize("name", SEVERAL)
+def test_a_file_of_several_playlists_is_offered_and_gives_each(library, tmp_path, name):
+    (path := tmp_path / name).write_text(SEVERAL[name], "utf-8")
+    assert is_playlist(os.fsencode(path))
+    import_files(library, path)
+    found = {each.name: stems(library, each.name) for each in playlists.every(library)}
+    assert found == {"Calm": ["Jóga", "Déjate caer"], "Run": ["Jóga"]}
 
 
 def test_an_itunes_library_brings_the_users_lists_with_their_folders_and_history(library, tmp_path):
@@ -84,6 +129,35 @@ def test_a_stray_quotation_mark_swallows_no_row(library, tmp_path):
     assert stems(library, "List") == [None, "Jóga"]
 
 
+def test_an_unescaped_quotation_mark_shifts_no_column():
+    rows = [
+        "Shazam Library",
+        "Index,Title,Artist",
+        '1,"Dusk (12" Mix, Long)","Fenn"',
+        '2,"Sun, Rising","Marl"',
+    ]
+    (playlist,) = reading.parse("\n".join(rows)).playlists
+    assert [each.label for each in playlist.references] == [
+        'Fenn - Dusk (12" Mix, Long)',
+        "Marl - Sun, Rising",
+    ]
+
+
+def test_pasted_lines_are_matched_and_what_is_lacking_can_be_listed(library):
+    pasted = song_lists.entries_in(library, "Björk - Jóga\nDr. Fenn - Mr. Low Sun")
+    others = (Reference("D:\\Marl\\Tides\\03 Old Pier.mp3"), Reference("http://radio.example/"))
+    make_playlist(library, "P", [*pasted, *(Entry(None, each) for each in others)])
+    assert stems(library, "P") == ["Jóga", None, None, None]
+    assert song_lists.to_get(library, [1]) == ["Dr. Fenn - Mr. Low Sun", "Marl - Old Pier"]
+
+
+@pytest.mark.parametrize("line", ["a.mp3\n", "A - B\n", "Artist,Title\nA,B\n"])
+def test_too_many_entries_are_refused(monkeypatch, line):
+    monkeypatch.setattr(parsed, "MOST_ENTRIES", 10)
+    with pytest.raises(SidecutError, match="at most 10 entries"):
+        reading.parse(line * 11)
+
+
 def test_a_rekordbox_collection(library, tmp_path):
     (path := tmp_path / "rekordbox.xml").write_text(
         """<DJ_PLAYLISTS><COLLECTION>
@@ -108,6 +182,8 @@ def test_a_rekordbox_collection(library, tmp_path):
         ("a.xspf", b"<playlist><trackList><track>", "cut off"),
         ("a.xml", b"<?xml version='1.0'?><recipe/>", "not a playlist"),
         ("a.csv", b"one,two\nthree,four\n", "Artist and Title"),
+        ("a.m3u", b'{\n"link": "https://a.example/a.mp3"\n}', "JSON, but not a playlist"),
+        ("a.txt", b"Ripped with care.\nSee https://a.example\nand the file info.nfo", "not a playlist"),
         ("a.m3u", bytes(range(256)) * 4, "not a playlist"),
     ],
 )

@@ -241,6 +241,18 @@ def test_dropped_files_join_the_playlist_and_unmatched_entries_can_be_picked(
     assert tracks.count(library) == 46
 
 
+def test_lines_are_pasted_and_those_not_found_are_copied_out(qtbot, window, library, visit):
+    make_playlist(library, "P", [])
+    page = visit("playlist", "P")
+    QApplication.clipboard().setText("Paper Strings - Harvest\nMarl - Old Pier")
+    command(window, "Paste")
+    settle(qtbot, window)
+    assert stems(library, "P") == ["03 Harvest", None]
+    press(page, "Match…")
+    press(dialog(qtbot, window, UnmatchedDialog), "Copy the List")
+    assert QApplication.clipboard().text() == "Marl - Old Pier"
+
+
 def test_nothing_but_a_yes_turns_look_ups_on(qtbot, window, library):
     assert "MusicBrainz" in window.banner.text
     command(window, "Settings…")

@@ -14,9 +14,9 @@ def analyse(_banks, request):
     return StoredAnalysis({"tempo": 120.0}, b"summary", b"frames")
 
 
-def read(file):
+def read(code_page, file):
     _misbehave(file.path)
-    return read_for_real(file)
+    return read_for_real(code_page, file)
 
 
 def broken(*_):

@@ -23,7 +23,7 @@ def import_(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...")],
     as_json: Json = False,
 ) -> None:
-    """Import playlists: M3U, PLS, XSPF, WPL, iTunes or rekordbox XML, or CSV."""
+    """Import playlists from other players and services: M3U, CSV, XML, JSON and more."""
     from sidecut.exchange import importing
 
     library = opened(context, create=True)

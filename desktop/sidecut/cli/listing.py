@@ -1,5 +1,7 @@
 """The commands that list what the library holds."""
 
+from typing import Annotated
+
 import typer
 
 from sidecut.cli.context import opened
@@ -23,7 +25,10 @@ def tracks(context: typer.Context, as_json: Json = False) -> None:
             "year": track.year,
             "duration": track.duration,
             "state": track.state,
-            "features": track.descriptors,
+            "features": track.descriptors if track.descriptor_json else None,
+            "bpm": track.descriptors.get("tempo"),
+            "key": track.descriptors.get("key"),
+            "gain": track.gain,
             "terms": track.terms,
             "plays": track.plays,
             "rating": track.rating,
@@ -54,7 +59,23 @@ def playlists(context: typer.Context, as_json: Json = False) -> None:
 
 
 def problems(context: typer.Context, as_json: Json = False) -> None:
-    """List the files that could not be read or analysed, each with the reason."""
+    """List what could not be read or analysed, was skipped, or is an album in one file, with the reason."""
     found = stored_problems.every(opened(context)).items()
     result = [{"path": path, "reason": reason} for path, reason in found]
     show(result, as_json, ("Reason", "Path"), ((reason, path) for path, reason in found))
+
+
+def unmatched(
+    context: typer.Context,
+    names: Annotated[list[str] | None, typer.Argument(metavar="[PLAYLIST]...")] = None,
+    as_json: Json = False,
+) -> None:
+    """List the songs that these playlists, or any, name and the library lacks."""
+    from sidecut.exchange.song_lists import to_get
+
+    library = opened(context)
+    chosen = [stored_playlists.named(library, name) for name in names or ()] or stored_playlists.every(
+        library
+    )
+    lines = to_get(library, (playlist.id for playlist in chosen))
+    show(lines, as_json, (), zip(lines))

@@ -1,5 +1,6 @@
 """The commands that look after the library and the installation."""
 
+import codecs
 import os
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -111,6 +112,11 @@ def add_to_menu() -> None:
 
 def _value(key: str, text: str) -> Any:
     default = getattr(stored.Settings, key)
+    if key == "tag_encoding" and text:
+        try:
+            return b"\xff".decode(text, errors="replace") and codecs.lookup(text).name
+        except LookupError:
+            raise typer.BadParameter(f"{key} takes an encoding, such as cp1251") from None
     if isinstance(default, str):
         return os.path.abspath(text) if text and key.endswith("_folder") else text
     if type(default) is int and text.isdecimal():

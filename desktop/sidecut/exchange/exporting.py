@@ -15,7 +15,7 @@ from sidecut.exchange.atomic import replacing
 from sidecut.exchange.copying import Copy
 from sidecut.exchange.formats import m3u
 from sidecut.exchange.matching import is_address
-from sidecut.exchange.parsed import key_in_file
+from sidecut.exchange.parsed import ParsedPlaylist, key_in_file
 from sidecut.exchange.styles import Style, safe_name
 from sidecut.library import folders, playlist_files, playlists, tracks
 from sidecut.library.database import Library
@@ -150,11 +150,11 @@ def _write(library: Library, file: PlaylistFile, style: Style) -> None:
         with replacing(file.path) as target:
             target.write(content)
     if playlist_files.exports(library, export.path) != [export]:
-        (read_back,) = m3u.parse("\n".join(file.lines)).playlists
+        read_back = ParsedPlaylist(m3u.references("\n".join(file.lines)), file.path.stem)
         entries = [
             Entry(song.track_id, ref) for song, ref in zip(file.songs, read_back.references, strict=True)
         ]
-        base = {key_in_file(replace(read_back, name=file.path.stem)): MergeBase(file.playlist.id, entries)}
+        base = {key_in_file(read_back): MergeBase(file.playlist.id, entries)}
         with suppress(SidecutError), editing(library, "Export") as edit:
             playlist_files.settle_export(library, export.path, export)
             playlist_files.set_merge_bases(edit, os.path.realpath(export.path), base)

@@ -47,7 +47,11 @@ class Tags:
     rating: float | None = None
     plays: int | None = None
     artist_ids: str = ""
-    has_cue_sheet: bool = False
+    has_cue_sheet: bool = False  # inside the file
+    tag_tempo: float | None = None
+    tag_key: int | None = None
+    gain: float | None = None
+    spoken: bool = False
     descriptions: tuple[str, ...] = ()  # moods, styles and groupings
 
 
@@ -78,9 +82,10 @@ def row_for(file: File, tags: Tags, snippet: Snippet) -> Row:
         "composer": tags.composer,
     }
     plain = (*texts, "genre", "duration", "bitrate", "year", "disc", "number", "plays", "artist_ids")
+    others = ("has_cue_sheet", "tag_tempo", "tag_key", "gain", "spoken")
     return {
         **file._asdict(),
-        **{column: getattr(tags, column) for column in (*plain, "has_cue_sheet")},
+        **{column: getattr(tags, column) for column in (*plain, *others)},
         **{f"{column}_key": text and names.fold(text) for column, text in texts.items()},
         "genre_key": tags.genre and names.term(tags.genre),
         "words": " ".join(searchable(" ".join(filter(None, [*texts.values(), str(tags.year or "")])))),
@@ -174,17 +179,21 @@ def _gone(path: bytes, track_id: int) -> bytes:
 
 def place(library: Library, track_id: int, row: Row, *, same_audio: bool, stands_in: bool = False) -> None:
     """Give a track its moved or changed file. One that `stands_in` is a copy: the original may come back."""
-    values = {column: f":{column}" for column in _ROW_COLUMNS} | {
+    stored = stored_row(library, track_id)
+    changed = {column for column in _ROW_COLUMNS if row[column] != stored[column]}  # others' indexes can rest
+    # A rating outlives its removal from the file, but not a better reading of the same file.
+    rating = "coalesce(:file_rating, rating)" if changed & {"size", "modified"} else ":file_rating"
+    values = {column: f":{column}" for column in sorted(changed)} | {
         "state": "'present'",
         "former_path": "nullif(coalesce(former_path, CASE WHEN :stands_in THEN path END), :path)",
         "plays": "coalesce(max(:plays, plays), :plays, plays)",
         # A rating that came from elsewhere stands until the one in the file changes.
-        "rating": "CASE WHEN rating IS file_rating OR file_rating != :file_rating OR rating ISNULL "
-        "THEN coalesce(:file_rating, rating) ELSE rating END",
+        "rating": "CASE WHEN rating IS file_rating OR rating ISNULL "
+        f"OR (file_rating != :file_rating AND modified != :modified) THEN {rating} ELSE rating END",
     }
     assignments = ", ".join(f"{column} = {value}" for column, value in values.items())
     with library.writing("tracks") as db:
-        if library.value("SELECT id != ? FROM tracks WHERE path = ?", [track_id, row["path"]]):
+        if "path" in changed:
             vacate(library, row["path"])
         db.execute(
             f"UPDATE tracks SET {assignments} WHERE id = :id", {**row, "id": track_id, "stands_in": stands_in}
@@ -193,7 +202,14 @@ def place(library: Library, track_id: int, row: Row, *, same_audio: bool, stands
             "DELETE FROM sounds WHERE track_id = ? AND (error NOTNULL OR NOT ?)", [track_id, same_audio]
         )
         db.execute("DELETE FROM embeddings WHERE track_id = ? AND NOT ?", [track_id, same_audio])
-        terms.refresh(library, [track_id])
+        if "own_terms" in changed or not same_audio:
+            terms.refresh(library, [track_id])
+
+
+def read_again(library: Library) -> None:
+    """Have the next scan read every file's tags, though nothing about the file has changed."""
+    with library.writing() as db:
+        db.execute("UPDATE tracks SET touched = 0 WHERE touched")
 
 
 def merge(library: Library, other_id: int, *, into: int) -> None:

@@ -1,10 +1,12 @@
-"""The files that could not be read or analysed, each with the reason."""
+"""The files that could not be read or analysed, and notes on what the scan skips or cannot split."""
 
 import os
 from collections.abc import Mapping
 
 from sidecut.library.database import Library
 from sidecut.library.files import File
+
+CUE_IMAGE = "This is an album in one file with a CUE sheet; Sidecut takes it for one song"
 
 
 def unreadable(library: Library) -> dict[File, str]:
@@ -24,9 +26,27 @@ def unanalysable(library: Library) -> dict[bytes, str]:
     return dict(library.read(sql))
 
 
+def notes(library: Library, path: bytes | None = None) -> dict[bytes, str]:
+    """The notes on the file at `path`, or all."""
+    sql = """SELECT * FROM (
+                 SELECT path, note FROM scan_notes
+                 UNION ALL SELECT path, :image FROM tracks WHERE has_cue_sheet AND state = 'present'
+             ) WHERE path = coalesce(:path, path)"""
+    return dict(library.read(sql, {"path": path, "image": CUE_IMAGE}))
+
+
+def set_notes(library: Library, by_path: Mapping[bytes, str]) -> None:
+    if by_path != dict(library.read("SELECT * FROM scan_notes")):
+        with library.writing("problems") as db:
+            db.execute("DELETE FROM scan_notes")
+            db.executemany("INSERT INTO scan_notes VALUES (?, ?)", by_path.items())
+
+
 def every(library: Library) -> dict[str, str]:
-    reasons = {file.path: reason for file, reason in unreadable(library).items()} | unanalysable(library)
-    return {os.fsdecode(path): reasons[path] for path in sorted(reasons)}
+    """The faults, and then the notes."""
+    faults = {file.path: reason for file, reason in unreadable(library).items()} | unanalysable(library)
+    others = {path: note for path, note in notes(library).items() if path not in faults}
+    return {os.fsdecode(path): reason for path, reason in (*sorted(faults.items()), *sorted(others.items()))}
 
 
 def count(library: Library) -> int:

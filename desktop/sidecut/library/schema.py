@@ -188,3 +188,14 @@ def _identity(db: Database) -> None:
     db.executescript(_TRACKS.format(kept=kept))
     for (sql,) in indexes_and_triggers:
         db.execute(sql)
+
+
+@migrations(name="003_tags")
+def _tags(db: Database) -> None:
+    """More tags, which the next scan reads, and notes on what a scan leaves out."""
+    for column in ("tag_tempo REAL", "tag_key INTEGER", "gain REAL", "spoken INTEGER NOT NULL DEFAULT 0"):
+        db.execute(f"ALTER TABLE tracks ADD COLUMN {column}")
+    for column in ("tag_tempo", "tag_key"):
+        db.execute(f"CREATE INDEX tracks_{column} ON tracks ({column}) WHERE {column} IS NOT NULL")
+    db.execute("CREATE INDEX tracks_cue_sheet ON tracks (has_cue_sheet) WHERE has_cue_sheet")
+    db.execute("CREATE TABLE scan_notes (path BLOB PRIMARY KEY, note TEXT NOT NULL)")

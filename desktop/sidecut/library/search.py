@@ -68,9 +68,8 @@ def arrange(library: Library, ids: Ids, *, text: str = "", sort: Sort | None = N
     if sort is None or not len(positions):
         return positions
     order = _ORDERS.get(sort.column, sort.column)
-    source = "track_id AS id FROM sounds" if sort.column in _SOUND_COLUMNS else "id FROM tracks"
     # Without LIMIT, SQLite may drop the order of a subquery.
-    sql = f"SELECT {source} WHERE {order.split(',')[0]} IS NOT NULL ORDER BY {order} LIMIT -1"
+    sql = f"{_values_of(order.split(',')[0])} ORDER BY {order} LIMIT -1"
     ranked = _ids(library, sql)[:: -1 if sort.descending else 1]
     rank = np.full(max(ranked.max(initial=0), ids.max()) + 1, len(ranked))
     rank[ranked] = np.arange(len(ranked))
@@ -111,6 +110,17 @@ def groups(library: Library, facet: Facet) -> Groups:
         np.cumsum([0, *(len(ids) for _, ids in ordered)]),
         np.array([track_id for _, ids in ordered for track_id in ids], np.int64),
     )
+
+
+def _values_of(column: str) -> str:
+    """A query for the `id` and the `column` of the tracks that have a value in it."""
+    if column not in _SOUND_COLUMNS:
+        return f"SELECT id, {column} FROM tracks WHERE {column} IS NOT NULL"
+    measured = f"SELECT track_id AS id, {column} FROM sounds WHERE {column} IS NOT NULL"
+    if column not in ("tempo", "key"):
+        return measured
+    tagged = f"FROM tracks WHERE tag_{column} IS NOT NULL"
+    return f"{measured} AND track_id NOT IN (SELECT id {tagged}) UNION ALL SELECT id, tag_{column} {tagged}"
 
 
 def _labels(facet: Facet, value: str | bytes, roots: list[bytes]) -> list[str]:

@@ -19,6 +19,7 @@ class Settings:
     wikidata_url: str = "https://www.wikidata.org/w/api.php"
     lastfm_url: str = "https://ws.audioscrobbler.com/2.0/"
     workers: int = 0  # 0 chooses from the number of cores
+    tag_encoding: str = ""  # the code page of old tags; empty for that of the system's language
     suggest_method: str = "default"
     split_method: str = "default"
     export_preset: str = "computer"

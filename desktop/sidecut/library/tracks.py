@@ -19,6 +19,9 @@ HAS_USER_DATA = "(plays OR rating OR excluded OR {})".format(
     " OR ".join(f"EXISTS (SELECT 1 FROM {table} WHERE track_id = tracks.id)" for table in REFERRING_TABLES)
 )
 
+_LOSSLESS = (".flac", ".wav", ".aif", ".aiff", ".ape", ".wv", ".tta", ".tak", ".dsf", ".dff")
+_MOST_LOSSY_BITRATE = 520_000  # M4A and WMA may hold either kind
+
 
 class Track(NamedTuple):
     """A named tuple, because 100,000 are made at a time. The fields are columns of `tracks`."""
@@ -41,7 +44,11 @@ class Track(NamedTuple):
     plays: int | None
     added: int  # Unix time
     artist_ids: str  # MusicBrainz ids, between spaces
-    has_cue_sheet: bool
+    bitrate: int | None
+    tag_tempo: float | None  # from the file's tags, as is the key
+    tag_key: int | None
+    gain: float | None  # ReplayGain, in dB
+    spoken: bool  # an audiobook or a podcast
     popularity: int | None
     term_lines: str
     descriptor_json: str | None
@@ -69,13 +76,25 @@ class Track(NamedTuple):
         return self.term_lines.splitlines()
 
     @property
-    def descriptors(self) -> dict[str, float | None] | None:
-        return json.loads(self.descriptor_json) if self.descriptor_json else None
+    def descriptors(self) -> dict[str, float | None]:
+        """Those of the analysis, if there is one. A tempo or a key in the file's tags outranks ours."""
+        found: dict[str, float | None] = json.loads(self.descriptor_json) if self.descriptor_json else {}
+        if self.tag_tempo:
+            found["tempo"] = self.tag_tempo
+        if self.tag_key is not None:
+            found["key"] = self.tag_key
+        return found
+
+    @property
+    def quality(self) -> tuple[bool, bool, bool, int]:
+        """Higher for the better of two copies of a song."""
+        is_lossless = self.path.lower().endswith(_LOSSLESS) or (self.bitrate or 0) > _MOST_LOSSY_BITRATE
+        return self.state != "missing", self.state == "present", is_lossless, self.bitrate or 0
 
 
 _SELECT = """
     SELECT id, path, size, state, title, artist, album, album_artist, composer, genre, year, disc, number,
-           duration, rating, plays, added, artist_ids, has_cue_sheet, popularity,
+           duration, rating, plays, added, artist_ids, bitrate, tag_tempo, tag_key, gain, spoken, popularity,
            terms, descriptors, error
     FROM tracks LEFT JOIN sounds ON track_id = id
 """

@@ -18,7 +18,7 @@ from sidecut.scan import copies, folder_moves, identity
 from sidecut.scan.drives import Drives, StalledError
 from sidecut.scan.folder_moves import Move
 from sidecut.scan.identity import Match
-from sidecut.scan.walk import Listing, is_audio
+from sidecut.scan.walk import Listing
 
 #: Reads files, and gives them in batches as they come: each with its row, or with why it is at fault, or with
 #: the error that kept it from being read this time.
@@ -36,6 +36,7 @@ def reconcile(library: Library, listing: Listing, read: Reader, drives: Drives) 
     scan.deal_with_unseen()
     scan.follow_folders()
     problems.set_unreadable(library, scan.unreadable)
+    problems.set_notes(library, listing.skipped | dict.fromkeys(listing.cue_images, problems.CUE_IMAGE))
     playlist_files.set_found(library, listing.playlists, scan.is_offline)
     return {
         **scan.counts,
@@ -158,15 +159,20 @@ class _Scan:
         listed = {file.path for file in self._listing.audio}
         renamed = {move.new for move in self._moves}
         taken = renamed.union(self._added)
-        offline, gone, long_gone = [], [], []
+        offline, gone, long_gone, skipped = [], [], [], []
+        is_skipped = paths.within(self._listing.skipped)
         for path, (track_id, state, *_) in self._unseen.items():
             if state in ("missing", "forgotten"):
                 long_gone.append(track_id)
             elif self.is_offline(path) or self._drives.is_stalled(path):
                 offline += [track_id] * (state == "present")
+            elif is_skipped(path) and not files.with_user_data(self._library, [track_id]):
+                skipped.append(track_id)
             elif path in taken or path not in listed:
                 gone.append(track_id)
         files.set_state(self._library, offline, "offline")
+        if skipped:
+            files.forget(self._library, skipped)
         moves, missing = copies.merge_with_copies(self._library, gone, self._drives, renamed=renamed)
         files.set_state(self._library, missing, "missing")
         if self._returned:
@@ -194,7 +200,7 @@ def _empty_drives(library: Library, listing: Listing) -> list[bytes]:
         at = bisect_left(with_audio, start := paths.prefix(drive))
         return at < len(with_audio) and with_audio[at].startswith(start)
 
-    return [drive for drive in folders.drives(library) if not is_audio(drive) and not has_audio(drive)]
+    return [drive for drive in folders.drives(library) if not paths.is_audio(drive) and not has_audio(drive)]
 
 
 def _has_near(lengths: list[float], duration: float) -> bool:

@@ -8,32 +8,30 @@ from dataclasses import dataclass, field
 from stat import S_ISDIR, S_ISREG
 
 from sidecut.library.files import File
-from sidecut.paths import for_disk, prefix
+from sidecut.paths import for_disk, is_audio, prefix
+from sidecut.scan import cue_sheets
 from sidecut.scan.drives import Drives, StalledError
 
-AUDIO_SUFFIXES = frozenset(
-    b"mp3 mp2 flac ogg oga opus spx m4a m4b m4p m4r mp4 aac alac wav wave rf64 w64 aif aiff aifc "
-    b"wma ape wv mpc mpp mp+ dsf dff tta tak mka".split()
-)
-_PLAYLIST_FILE = re.compile(rb"(?i)\.(m3u8?|pls|xspf|wpl|zpl)$|(library|rekordbox)\.xml$")
 _NOT_MUSIC = re.compile(
-    rb"(?i)\._.*|\.AppleDouble|__MACOSX|\.Trash(es|-\d+)?|\$RECYCLE\.BIN|RECYCLER|[#@]recycle|@eaDir"
-    rb"|System Volume Information|lost\+found|\.st(versions|folder)|[.#]snapshots?|\.git"
+    # What systems, NAS boxes and sync tools keep. Other names may start with a dot, as ".38 Special" does.
+    rb"(?i)\._.*|\.AppleDouble|__MACOSX|\.Trash(es|-\d+)?|\$RECYCLE\.BIN|RECYCLER|[#@.]recycle|@eaDir"
+    rb"|System Volume Information|lost\+found|[.#]snapshots?|@Recently-Snapshot|\.(git|zfs|@__thumb)"
+    rb"|\.(st(versions|folder)|sync(archive|trash)?|dropbox\.cache|debris|tmp\.drive(up|down)load)"
+    rb"|\.(SynologyWorkingDirectory|TemporaryItems|thumbnails)|\.trashed-\d+-.*"
 )
-
-
-def is_audio(name: bytes) -> bool:
-    return name.rpartition(b".")[2].lower() in AUDIO_SUFFIXES
-
-
-def is_playlist(name: bytes) -> bool:
-    return _PLAYLIST_FILE.search(name) is not None
+#: A folder that holds one of these is skipped, unless the user chose it.
+_MARKERS = {
+    b".nomedia": "Skipped, because it holds a .nomedia file; add it as a music folder to have it scanned",
+    b".sidecut-copies": "Skipped, because it holds Sidecut's own copies of songs",
+}
 
 
 @dataclass
 class Listing:
     audio: list[File] = field(default_factory=list)
     playlists: list[bytes] = field(default_factory=list)
+    skipped: dict[bytes, str] = field(default_factory=dict)  # folders with a marker, each with a note
+    cue_images: list[bytes] = field(default_factory=list)
     folders: set[bytes] = field(default_factory=set)  # those that could be listed
     mounts: set[bytes] = field(default_factory=set)  # folders that lead to another drive, or may
     unreachable: list[bytes] = field(default_factory=list)  # where files that were not seen may still exist
@@ -45,14 +43,19 @@ class Listing:
             self.unreadable[path] = error.strerror or str(error)
 
 
-def walk(roots: Sequence[bytes], drives: Drives, on_progress: Callable[[int], None]) -> Listing:
+def walk(
+    roots: Sequence[bytes],
+    drives: Drives,
+    is_playlist: Callable[[bytes], bool],
+    on_progress: Callable[[int], None],
+) -> Listing:
     """List each file once. `on_progress` is told how many audio files have been found so far."""
-    current = _Walk(drives)
+    current = _Walk(roots, drives, is_playlist)
 
     def from_the_start() -> Listing:
         nonlocal current
-        current = _Walk(drives)
-        return current.through(roots)
+        current = _Walk(roots, drives, is_playlist)
+        return current.run()
 
     return drives.run(from_the_start, lambda: on_progress(len(current.listing.audio)))
 
@@ -60,15 +63,15 @@ def walk(roots: Sequence[bytes], drives: Drives, on_progress: Callable[[int], No
 class _Walk:
     """Depth first. Links are followed last, so that a file is known by its real place."""
 
-    def __init__(self, drives: Drives) -> None:
+    def __init__(self, roots: Sequence[bytes], drives: Drives, is_playlist: Callable[[bytes], bool]) -> None:
         self.listing = Listing()
-        self._touch = drives.touch
+        self._roots, self._touch, self._is_playlist = roots, drives.touch, is_playlist
         self._queue: deque[tuple[bytes, int | None]] = deque()  # each folder, and its parent's device
         self._visited: set[tuple[int, int]] = set()
         self._linked_files: list[File] = []
 
-    def through(self, roots: Sequence[bytes]) -> Listing:
-        self._queue.extend((root, None) for root in roots)
+    def run(self) -> Listing:
+        self._queue.extend((root, None) for root in self._roots)
         while self._queue:
             folder, parent_device = self._queue.popleft()
             try:
@@ -89,9 +92,13 @@ class _Walk:
             return
         if status.st_ino and (status.st_dev, status.st_ino) in self._visited:
             return
-        self._visited.add((status.st_dev, status.st_ino))
         with os.scandir(for_disk(folder)) as scan:
             entries = sorted(scan, key=lambda entry: entry.name)
+        names = [entry.name for entry in entries]
+        if (markers := _MARKERS.keys() & names) and folder not in self._roots:
+            self.listing.skipped[folder] = _MARKERS[max(markers)]
+            return
+        self._visited.add((status.st_dev, status.st_ino))
         self.listing.folders.add(folder)
         if status.st_dev != parent_device:
             self.listing.mounts.add(folder)
@@ -103,6 +110,7 @@ class _Walk:
                     below.append((path, status.st_dev))
             except OSError as error:
                 self.listing.fail(path, error)
+        self.listing.cue_images += cue_sheets.images(inside, names)
         self._queue.extendleft(reversed(below))
 
     def _visit(self, entry: os.DirEntry[bytes], path: bytes) -> bool:
@@ -116,7 +124,7 @@ class _Walk:
             (self._linked_files if entry.is_symlink() else self.listing.audio).append(
                 _file(path, entry.stat())
             )
-        elif is_playlist(entry.name) and entry.is_file():
+        elif self._is_playlist(entry.name) and entry.is_file():
             self.listing.playlists.append(path)
         return False
 

@@ -2,23 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from sidecut import names
+from sidecut.same_song import SAME_LENGTH, SongName, is_same_song
+from sidecut.same_song.credits import parse_credit
+from sidecut.same_song.titles import parse_title
 from sidecut.taste.songs import Rows, Song
 
-#: Masters of one recording differ by their fades and gaps; another take or movement differs by more.
-SAME_LENGTH_SECONDS = 4.0
-#: Among dozens of movements of one name, some are that close by chance.
+#: Among dozens of movements of one name, some are a few seconds apart by chance.
 _SAME_MOVEMENT_SECONDS = 0.2
+_MOST_COMPARED = 20  # namesakes of about the same length
 
 
 def find_duplicates(songs: Sequence[Song]) -> Rows:
-    """A number for each song, equal for duplicates: the same audio, or the same artist, title and length."""
+    """A number for each song, equal for duplicates: the same audio, or the same song by name."""
     first, second = np.array([*_same_audio(songs), *_same_name(songs)], np.intp).reshape(-1, 2).T
     links = sparse.coo_array((np.ones(len(first), bool), (first, second)), (len(songs), len(songs)))
     return np.asarray(connected_components(links, directed=False)[1], dtype=np.intp)
@@ -32,18 +32,32 @@ def _same_audio(songs: Sequence[Song]) -> Iterator[tuple[int, int]]:
 
 
 def _same_name(songs: Sequence[Song]) -> Iterator[tuple[int, int]]:
-    namesakes = defaultdict(list)
+    by_title = defaultdict(list)
     for row, song in enumerate(songs):
         if song.title and song.artists:
-            namesakes[names.fold(song.artists[0]), names.bare_title(song.title)].append(row)
-    for rows in namesakes.values():
-        if len(rows) > 1:
-            generic = _are_movements([songs[row] for row in rows])
-            tolerance = _SAME_MOVEMENT_SECONDS if generic else SAME_LENGTH_SECONDS
-            rows.sort(key=lambda row: songs[row].duration)
-            for shorter, longer in pairwise(rows):
-                if songs[longer].duration - songs[shorter].duration <= tolerance:
-                    yield shorter, longer
+            for key in parse_title(song.title).keys:
+                by_title[key].append(row)
+    for namesakes in by_title.values():
+        if len(namesakes) > 1:
+            by_artist = defaultdict(list)
+            for row in namesakes:
+                for key in parse_credit("; ".join(songs[row].artists)).keys:
+                    by_artist[key].append(row)
+            for rows in {tuple(rows) for rows in by_artist.values() if len(rows) > 1}:
+                yield from _same_among(songs, sorted(rows, key=lambda row: songs[row].duration))
+
+
+def _same_among(songs: Sequence[Song], by_length: list[int]) -> Iterator[tuple[int, int]]:
+    alike = [songs[row] for row in by_length]
+    named = [SongName("; ".join(song.artists), song.title, song.album, song.duration) for song in alike]
+    tolerance = _SAME_MOVEMENT_SECONDS if _are_movements(alike) else SAME_LENGTH
+    for at, song in enumerate(alike):
+        for later in range(at + 1, min(at + _MOST_COMPARED, len(alike))):
+            if alike[later].duration - song.duration > tolerance:
+                break
+            if is_same_song(named[at], named[later]):
+                yield by_length[at], by_length[later]
+                break
 
 
 def _are_movements(namesakes: Sequence[Song]) -> bool:
@@ -52,4 +66,4 @@ def _are_movements(namesakes: Sequence[Song]) -> bool:
     for song in namesakes:
         if song.album:
             lengths[song.album, song.title].append(song.duration)
-    return any(max(found) - min(found) > SAME_LENGTH_SECONDS for found in lengths.values())
+    return any(max(found) - min(found) > SAME_LENGTH for found in lengths.values())

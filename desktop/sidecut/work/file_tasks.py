@@ -4,11 +4,12 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from sidecut import paths
-from sidecut.exchange import exporting, importing
+from sidecut.exchange import exporting, importing, song_lists
 from sidecut.exchange.styles import Style
 from sidecut.library import folders, search
 from sidecut.library.database import Library
 from sidecut.library.edits import editing
+from sidecut.library.playlists import Entry
 from sidecut.work import music_folders, restoring
 from sidecut.work.ingest import scanning
 from sidecut.work.process.progress import Progress
@@ -26,6 +27,9 @@ class FileTasks:
 
     def prepare_import(self, paths: Sequence[Path]) -> importing.Prepared:
         return importing.prepare(self._library, paths)
+
+    def entries_in(self, text: str) -> list[Entry]:
+        return song_lists.entries_in(self._library, text)
 
     def take_in(self, dropped: Sequence[Path]) -> list[int]:
         """The tracks in these files and folders, which join the library if they are not in it."""

@@ -10,11 +10,10 @@ from sidecut.library import backups, files, folders
 from sidecut.library.database import Library
 from sidecut.scan import copies, folder_moves
 from sidecut.scan.drives import Drives
-from sidecut.scan.walk import is_audio
 
 
 def is_music(path: Path) -> bool:
-    return is_audio(os.fsencode(path)) or path.is_dir()
+    return paths.is_audio(os.fsencode(path)) or path.is_dir()
 
 
 def check(places: Iterable[Path]) -> None:

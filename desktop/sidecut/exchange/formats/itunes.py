@@ -4,17 +4,22 @@ import plistlib
 from datetime import UTC
 from typing import Any
 
-from sidecut.exchange.parsed import Contents, ParsedPlaylist
+from sidecut.exchange.parsed import Contents, Document, ParsedPlaylist, check_size
 from sidecut.library.playlists import Reference
 from sidecut.library.tracks import History
 
 # Any of these keys marks a list that the user did not make, or one that only holds others.
 _NOT_A_PLAYLIST = ("Master", "Distinguished Kind", "Folder")
 _DEEPEST = 32
+_MOST_ELEMENTS = 12_000_000  # a song has about 60
 
 
-def parse(text: str) -> Contents:
-    library = plistlib.loads(text.encode(), fmt=plistlib.FMT_XML)
+def parse(document: Document) -> Contents | None:
+    if not document.is_xml or "<plist" not in document.text[:1000]:
+        return None
+    check_size(document.text.count("<") - document.text.count("</"), _MOST_ELEMENTS)
+    check_size(document.text.count("<dict") + document.text.count("<array"))
+    library = plistlib.loads(document.undeclared.encode(), fmt=plistlib.FMT_XML)
     songs = {song["Track ID"]: song for song in library["Tracks"].values()}
     references = {track_id: _reference(song) for track_id, song in songs.items()}
     lists = library.get("Playlists", [])

@@ -1,16 +1,16 @@
 """The XML that rekordbox exports: a collection of tracks, and a tree of folders and playlists."""
 
 from collections.abc import Iterator
-from contextlib import suppress
-from datetime import datetime
 from xml.etree.ElementTree import Element
 
-from sidecut.exchange.parsed import Contents, ParsedPlaylist, seconds
+from sidecut.exchange.parsed import Contents, Document, ParsedPlaylist, history, seconds
 from sidecut.library.playlists import Reference
 from sidecut.library.tracks import History
 
 
-def parse(root: Element) -> Contents:
+def parse(document: Document) -> Contents | None:
+    if (root := document.xml("DJ_PLAYLISTS")) is None:
+        return None
     songs = root.findall("COLLECTION/TRACK")
     # A playlist names its tracks by id or by location.
     by_key = {song.get(key): _reference(song) for song in songs for key in ("TrackID", "Location")}
@@ -36,8 +36,4 @@ def _reference(song: Element) -> Reference:
 
 
 def _history(song: Element) -> History:
-    added = None
-    with suppress(ValueError):
-        added = int(datetime.fromisoformat(song.get("DateAdded", "")).timestamp())
-    stars = int(song.get("Rating") or 0) / 51  # 0 to 255
-    return History(int(song.get("PlayCount") or 0) or None, stars or None, added)
+    return history(song.get("PlayCount"), song.get("Rating"), song.get("DateAdded"))

@@ -1,12 +1,12 @@
 """The WPL of Windows Media Player, and the ZPL of Zune and Groove."""
 
-from xml.etree.ElementTree import Element
-
-from sidecut.exchange.parsed import Contents, ParsedPlaylist, seconds
+from sidecut.exchange.parsed import Contents, Document, ParsedPlaylist, seconds
 from sidecut.library.playlists import Reference
 
 
-def parse(root: Element) -> Contents:
+def parse(document: Document) -> Contents | None:
+    if (root := document.xml("smil")) is None:
+        return None
     references = [
         Reference(
             media.get("src", ""),

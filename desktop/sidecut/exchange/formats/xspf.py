@@ -2,11 +2,13 @@
 
 from xml.etree.ElementTree import Element
 
-from sidecut.exchange.parsed import Contents, ParsedPlaylist, seconds
+from sidecut.exchange.parsed import Contents, Document, ParsedPlaylist, seconds
 from sidecut.library.playlists import Reference
 
 
-def parse(root: Element) -> Contents:
+def parse(document: Document) -> Contents | None:
+    if (root := document.xml("playlist")) is None:
+        return None
     return Contents([ParsedPlaylist([_reference(track) for track in root.iterfind("{*}trackList/{*}track")])])
 
 

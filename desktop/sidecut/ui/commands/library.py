@@ -16,9 +16,6 @@ if TYPE_CHECKING:
     from sidecut.exchange.importing import Prepared
     from sidecut.work.file_tasks import FileTasks
 
-_PLAYLIST_FILES = (
-    "Playlists (*.m3u *.m3u8 *.pls *.xspf *.wpl *.zpl *.xml *.csv *.tsv *.txt *.fpl);;All files (*)"
-)
 _MOST_NAMED = 12
 
 
@@ -45,7 +42,12 @@ def receive_files(session: Session, paths: Sequence[Path]) -> None:
 
 
 def choose_playlists(session: Session) -> None:
-    ask_files(session, "Import Playlists", _PLAYLIST_FILES, lambda paths: import_playlists(session, paths))
+    from sidecut.exchange.formats import FORMATS
+
+    patterns = {each.name: [f"*.{suffix}" for suffix in each.suffixes.split()] for each in FORMATS}
+    kinds = {"Playlists": sorted(set().union(*patterns.values())), **patterns, "All files": ["*"]}
+    filters = ";;".join(f"{name} ({' '.join(own)})" for name, own in kinds.items())
+    ask_files(session, "Import Playlists", filters, lambda paths: import_playlists(session, paths))
 
 
 def import_playlists_among(session: Session, paths: Sequence[Path]) -> list[Path]:

@@ -61,8 +61,11 @@ class Selection(QObject):
         playlist_id = (table and table.playlist_id) or open_playlist
         if data and playlist_id:
             row = table.current() if table and table.playlist_id and table.is_in_own_order else None
-            load = dragging.unpack(self._session.library, data)
-            songs.receive(self._session, playlist_id, load, row.position + 1 if row else None)
+            at = row.position + 1 if row else None
+            if (load := dragging.unpack(self._session.library, data)) or not data.text().strip():
+                songs.receive(self._session, playlist_id, load, at)
+            else:
+                songs.paste_text(self._session, playlist_id, data.text(), at)
 
     def send(self, playlist_id: int, *, move: bool) -> None:
         songs.receive(self._session, playlist_id, self.payload, move=move)

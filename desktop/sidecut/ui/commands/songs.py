@@ -33,6 +33,15 @@ def receive(
         _take_in(session, playlist_id, music, at)
 
 
+def paste_text(session: Session, playlist_id: int, text: str, at: int | None) -> None:
+    def matched(entries: list[Entry]) -> None:
+        add(session, playlist_id, DragPayload(entries), at=at)
+        if lacking := sum(not entry.track_id for entry in entries):
+            session.say(f"Pasted {counted(len(entries), 'song')}; {lacking:,} not found in your library")
+
+    session.file_tasks.ask(lambda tasks: tasks.entries_in(text), matched)
+
+
 def _take_in(session: Session, playlist_id: int, music: list[Path], at: int | None) -> None:
     """In a process of its own, since it waits for any scan that is under way."""
 

@@ -9,6 +9,7 @@ from sidecut import paths
 from sidecut.exchange import styles
 from sidecut.library import feedback, folders, tracks
 from sidecut.library.feedback import Exclusion
+from sidecut.scan.code_pages import CODE_PAGES
 from sidecut.ui.commands import library as commands
 from sidecut.ui.dialogs.consent import WHAT_IS_SENT, WHY_A_CONTACT, ContactField
 from sidecut.ui.dialogs.questions import Dialog, Listing, ask_folder
@@ -42,7 +43,12 @@ class SettingsDialog(Dialog):
             button("Forget…", self._forget),
             SPRING,
         )
-        return column(self._folders, buttons, _form({"Cores for analysis": self._workers}), margins=_MARGINS)
+        chosen = self.session.settings.tag_encoding
+        pages = {"": "The system's language"} | {page: name for page, (name, _) in CODE_PAGES.items()}
+        self._encoding = choice("Old tags are in", pages | {chosen: pages.get(chosen, chosen)})
+        choose(self._encoding, chosen)
+        form = _form({"Cores for analysis": self._workers, "Old tags are in": self._encoding})
+        return column(self._folders, buttons, form, margins=_MARGINS)
 
     def _suggestions_tab(self) -> QLayout:
         self._suggest, self._split = choice("Suggest with", {}), choice("Split with", {})
@@ -131,6 +137,7 @@ class SettingsDialog(Dialog):
         mirror = self._mirror.text().strip()
         self.session.change_settings(
             workers=self._workers.value(),
+            tag_encoding=self._encoding.currentData(),
             suggest_method=self._suggest.currentData() or before.suggest_method,
             split_method=self._split.currentData() or before.split_method,
             online=self.online.isChecked() or (None if before.online is None else False),

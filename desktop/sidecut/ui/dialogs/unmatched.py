@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from pathlib import PureWindowsPath
 
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from sidecut.library import playlists, search
 from sidecut.library.playlists import Playlist, Reference
+from sidecut.phrases import counted
 from sidecut.ui.dialogs.questions import Dialog, Listing
 from sidecut.ui.services.session import Session
 from sidecut.ui.songs.table import SongTable
@@ -29,6 +30,7 @@ class UnmatchedDialog(Dialog):
         self.search.textChanged.connect(self.table.search)
         self.listing.currentItemChanged.connect(self._look_for_current)
         self.offer("Use This Song", self._pick)
+        self.offer("Copy the List", self._copy, default=False)
         note = "These keep their places, and are matched when their songs arrive. Or pick the song for one:"
         heading = label(summary or "Songs that were not found", "heading", wrap=True)
         self.lay_out(heading, label(note, "quiet"), self.listing, self.search, self.table, closing="Done")
@@ -56,6 +58,13 @@ class UnmatchedDialog(Dialog):
             if len(search.matching(self.session.library, f"{query} {word}")):
                 query = f"{query} {word}".strip()
         self.search.setText(query)
+
+    def _copy(self) -> None:
+        from sidecut.exchange.song_lists import to_get
+
+        lines = to_get(self.session.library, (playlist.id for playlist in self._among))
+        QApplication.clipboard().setText("\n".join(lines))
+        self.session.say(f"Copied a list of {counted(len(lines), 'song')} to get")
 
     def _pick(self) -> None:
         if (row := self.table.current()) and self.listing.current_row >= 0:

@@ -14,6 +14,14 @@ if TYPE_CHECKING:
 
 _PREVIEW_FROM = 1 / 3  # of the song: past most intros
 _RESTART_AFTER = 3.0  # seconds, after which "previous" means the start of this song
+_REFERENCE_LOUDNESS = -18.0  # dB, which ReplayGain brings songs to
+
+
+def levelling(track: Track) -> float:
+    """The factor that turns a loud song down to the level of others, by its ReplayGain or our loudness."""
+    loudness = track.descriptors.get("loudness") or _REFERENCE_LOUDNESS
+    gain = _REFERENCE_LOUDNESS - loudness if track.gain is None else track.gain
+    return float(10 ** (min(0.0, max(gain, -24.0)) / 20))
 
 
 class Player(QObject):
@@ -44,6 +52,7 @@ class Player(QObject):
             return
         self.track = track
         if media := self._engine():
+            self._apply_volume()
             media.setSource(QUrl())  # first: unloading a song reports it as loaded once more
             self._start_at = track.duration * _PREVIEW_FROM if preview else 0.0
             media.setSource(QUrl.fromLocalFile(track.path))
@@ -72,13 +81,16 @@ class Player(QObject):
 
     def set_volume(self, share: float) -> None:
         self._volume = share**2  # nearer to how loud it sounds
-        if self._media:
-            self._media.audioOutput().setVolume(self._volume)
+        self._apply_volume()
 
     def close(self) -> None:
         if self._media:
             self._media.blockSignals(True)
             self._media.stop()
+
+    def _apply_volume(self) -> None:
+        if self._media and self.track:
+            self._media.audioOutput().setVolume(self._volume * levelling(self.track))
 
     def _engine(self) -> "QMediaPlayer | None":
         QLoggingCategory.setFilterRules("qt.multimedia.*=false")  # or each song's tags go to the terminal
@@ -92,7 +104,7 @@ class Player(QObject):
             return None
         if self._media is None:
             media = self._media = QMediaPlayer(self)
-            media.setAudioOutput(QAudioOutput(self, volume=self._volume))
+            media.setAudioOutput(QAudioOutput(self))
             media.playingChanged.connect(self.changed)
             media.positionChanged.connect(lambda position: self.moved.emit(position / 1000))
             media.mediaStatusChanged.connect(self._status_changed)

@@ -30,12 +30,16 @@ class Activity(QWidget):
         self.setMaximumWidth(370)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         session.working.connect(self._note)
-        session.subscribe(self, {"problems", "sounds", "tracks"}, self._show)
-        self._show()
+        session.subscribe(self, {"problems", "sounds", "tracks"}, self._refresh)
+        self._refresh()
 
     @property
     def is_idle(self) -> bool:
         return all(status.stage == "idle" for status in self._jobs.values())
+
+    def _refresh(self) -> None:
+        self._has_notes = bool(problems.notes(self._session.library))
+        self._show()
 
     def _note(self, job: str, status: Status) -> None:
         """No job's name means that all have stopped."""
@@ -62,8 +66,13 @@ class Activity(QWidget):
         if status and status.total:
             self._bar.setValue(100 * status.done // status.total)
         count = problems.count(self._session.library)
-        self._problems.setVisible(count > 0)
-        retool(self._problems, f"{counted(count, 'file')} could not be read", "alert-circle-outline")
+        self._problems.setVisible(count > 0 or self._has_notes)
+        if count:
+            retool(self._problems, f"{counted(count, 'file')} could not be read", "alert-circle-outline")
+        else:
+            retool(
+                self._problems, "The scan has skipped something, or cannot split it", "information-outline"
+            )
 
 
 def _describe(status: Status) -> str:

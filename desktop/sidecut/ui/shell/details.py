@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QFormLayout, QLabel, QLayout, QLineEdit, QScrollArea, QWidget
 
-from sidecut.library import playlists, terms, tracks
+from sidecut.library import playlists, problems, terms, tracks
 from sidecut.library.tracks import Track
 from sidecut.ui.services.session import Session
 from sidecut.ui.songs.columns import STANDARD, Row
@@ -58,14 +58,15 @@ class Details(QScrollArea):
         held_by = [playlist.name for playlist in playlists.holding(library, [track_id])]
         sources = terms.with_sources(library, [track_id]).get(track_id, {})
         about = artists.about(library, track) if track else []
-        if self._shown == (facts := (track, held_by, sources, about)):
+        on_file = list(problems.notes(library, track.raw_path).values()) if track else []
+        if self._shown == (facts := (track, held_by, sources, about, on_file)):
             return  # building it again would take away a half-typed term
         self._shown, was_typing = facts, QApplication.focusWidget() in self.findChildren(QLineEdit)
         parts: list[QWidget | QLayout] = [label("Select a song to see its details.", "quiet", wrap=True)]
         if track:
             self._cover = QLabel()
             parts = [self._cover, label(track.name, "heading", wrap=True), _facts(track)]
-            parts += [label(note, "quiet", wrap=True) for note in _notes(track)]
+            parts += [label(note, "quiet", wrap=True) for note in (*_notes(track), *on_file)]
             parts += [label("Playlists", "heading"), label("\n".join(held_by) or "In none yet", wrap=True)]
             parts += [label("Terms", "heading"), self._terms(sources)]
             parts += [self._artist(each) for each in about if each.summary or each.namesakes]
@@ -132,8 +133,8 @@ def _notes(track: Track) -> list[str]:
     notes = [track.raw_path.decode(errors="replace").replace("/", "/\u200b")]  # lets a long path wrap
     if track.state != "present":
         notes.append(f"The file is {track.state}. It keeps its playlists until it is back.")
-    if track.has_cue_sheet:
-        notes.append("This file has a CUE sheet. Sidecut treats it as one song.")
-    if track.descriptors is None:
+    if track.spoken:
+        notes.append("This is an audiobook or a podcast, so it is never suggested.")
+    if track.descriptor_json is None:
         notes.append(f"Not analysed: {track.error}" if track.error else "Not analysed yet.")
     return notes

@@ -53,7 +53,7 @@ def _tag(key: str, heading: str, width: int, spell: Callable[[Any], str] = str, 
 
 def _descriptor(key: str, heading: str, width: int, spell: Callable[[float], str], **kind: Any) -> Column:
     def text(row: Row) -> str:
-        value = ((row.track and row.track.descriptors) or {}).get(key)
+        value = row.track.descriptors.get(key) if row.track else None
         return "" if value is None else spell(value)
 
     return Column(key, heading, width, text, sortable=True, **kind)

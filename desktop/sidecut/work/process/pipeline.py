@@ -30,7 +30,7 @@ class Pipeline:
         self._report = report
         self._has_stalled_drive = self._has_failed_lookups = False
         jobs = {
-            "scan": Job(self._scan, {"folders"}, period=self._scan_period),
+            "scan": Job(self._scan, {"folders", "settings"}, period=self._scan_period),
             "analysis": Job(self._analyse, {"tracks", "problems"}, waits_for=("scan",), can_pause=True),
             "lookups": Job(
                 self._look_up,

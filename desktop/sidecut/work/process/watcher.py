@@ -10,7 +10,7 @@ from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
 
 from sidecut import paths
-from sidecut.scan.walk import is_audio, is_playlist
+from sidecut.exchange.formats import is_playlist
 
 _QUIET_SECONDS = 2.0  # a rip or a download is many events: wait until they stop
 _MOST_WATCHED = 30  # folders; each takes up to two of the 128 inotify instances that Linux gives a user
@@ -73,8 +73,9 @@ class _Watch(events.FileSystemEventHandler):
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         for path in map(os.fsencode, (event.src_path, event.dest_path)):
             # A link to a folder is reported as a file, and on Windows so is a deleted folder.
-            may_be_folder = event.is_directory or b"." not in os.path.basename(path)
-            if self._is_inside(path) and (may_be_folder or is_audio(path) or is_playlist(path)):
+            # A marker such as .nomedia has no suffix either.
+            may_be_folder = event.is_directory or b"." not in os.path.basename(path)[1:]
+            if self._is_inside(path) and (may_be_folder or paths.is_audio(path) or is_playlist(path)):
                 self._stir()
 
     def _renew(self) -> None:

@@ -24,7 +24,7 @@ class Catalogue:
             sound, hubness, ivectors = self._embeddings(sounds.placed(library, serving.id) if serving else ())
             vectors = word_vectors.song_vectors(library, every)
         self._paths = [track.raw_path for track in every]
-        self._missing = np.array([track.state == "missing" for track in every], bool)
+        self._unfit = np.array([track.state == "missing" or track.spoken for track in every], bool)
         self.space = SongSpace(
             Collection(
                 _songs(every), _descriptors(every), sound, hubness, ivectors, vectors, word_vectors.obstacle()
@@ -41,11 +41,11 @@ class Catalogue:
         return [int(track_id) for track_id in self.ids[rows]]
 
     def offerable(self, exclusions: Sequence[feedback.Exclusion]) -> NDArray[np.bool_]:
-        """Which songs may be suggested: those that have a file, and that the user has not ruled out."""
+        """Which songs may be suggested: music that has a file, and that the user has not ruled out."""
         ids = [int(value) for kind, value in exclusions if kind == "track"]
         terms = {value for kind, value in exclusions if kind == "term"}
         folders = tuple(feedback.folder_prefix(value) for kind, value in exclusions if kind == "folder")
-        ruled_out = self._missing | np.isin(self.ids, ids)
+        ruled_out = self._unfit | np.isin(self.ids, ids)
         if folders:
             ruled_out |= np.array([path.startswith(folders) for path in self._paths], bool)
         if terms:
