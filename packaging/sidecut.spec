@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 import sys
+from importlib.metadata import files
 from pathlib import Path
 
 import torch
@@ -12,7 +13,7 @@ from PySide6.QtGui import QImageReader
 
 from sidecut import __version__
 from sidecut.sound.banks import make_banks
-from sidecut.work.ingest import filter_banks, word_vectors
+from sidecut.work.ingest import filter_banks, tagger_weights, word_vectors
 
 if torch.version.cuda:
     sys.exit("This environment has the CUDA build of PyTorch. Install the CPU build in it: see the README.")
@@ -22,6 +23,10 @@ if obstacle := word_vectors.obstacle():
 ROOT = Path(SPECPATH).parent
 RESOURCES = ROOT / "resources/sidecut_resources"
 SCRATCH = Path(workpath)
+WEIGHTS = [
+    *(tagger_weights.find() / name for name in tagger_weights.FILES),
+    *(file.locate() for file in files("musicnn") if file.name == "LICENSE.md"),
+]
 
 UTF_8 = [("X utf8", None, "OPTION")]  # file names, also where no locale is set
 UNUSED_MODULES = [
@@ -55,6 +60,7 @@ found = Analysis(
     datas=[
         *((str(file), "sidecut_resources") for file in RESOURCES.glob("[!_]*")),
         (str(filter_banks.store(make_banks(), SCRATCH)), "sidecut_resources"),
+        *((str(file), f"sidecut_resources/{tagger_weights.FOLDER}") for file in WEIGHTS),
     ],
     excludes=UNUSED_MODULES,
 )

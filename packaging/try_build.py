@@ -53,7 +53,11 @@ def checks(sidecut: Sidecut) -> dict[str, object]:
     late = min(sidecut.folder.glob("music/**/*.flac"))
     held_back = late.rename(sidecut.folder / late.name)
     sidecut("scan", "music")
-    found = {"analysis in worker processes": sidecut("analyse", "--workers", 2)["analysed"] == songs - 1}
+    counts = sidecut("analyse", "--workers", 2)
+    found = {
+        "analysis in worker processes": counts["analysed"] == songs - 1,
+        "the tagger, with its weights": counts["tagged"] == songs - 1,
+    }
     fitted = sidecut("learn")["fitted"]
     if NO_GENSIM.search(sidecut.messages):
         found["the sound model, and the reason for no word vectors"] = len(fitted) == 1

@@ -88,7 +88,7 @@ def test_a_whole_run_reports_bad_files_and_writes_to_no_audio_file(sidecut, tmp_
     (tmp_path / "New.m3u").write_text("m/good.mp3\nelsewhere.mp3")
     before = [(hashlib.sha256(path.read_bytes()).digest(), path.stat().st_mtime_ns) for path in music]
     assert sidecut("scan", tmp_path / "m")["unreadable"] == 1
-    assert sidecut("analyse") == {"analysed": 1, "failed": 1, "offline": 0}
+    assert sidecut("analyse", "--quick") == {"analysed": 1, "failed": 1, "offline": 0, "tagged": 0}
     assert len(sidecut("problems")) == 2
     assert sidecut("import", tmp_path / "New.m3u")[0]["matched"] == 1
     assert sidecut("playlists")[-1]["tracks"] == [str(music[0]), None]

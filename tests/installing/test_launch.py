@@ -47,7 +47,7 @@ def test_each_extra_is_installed_once_until_the_pins_change(launch, commands):
     launch.CONSTRAINTS.write_text("numpy==2.4.7\n")
     for extra in ("", "dev", ""):
         launch.provide_environment(extra)
-    installed = [command[-1].removeprefix(str(launch.ROOT)) for command in commands]
+    installed = [command[-1].removeprefix(str(launch.ROOT)) for command in commands[::2]]
     assert installed == ["[dev]", "[bundle]", "", "[dev]"]
 
 
@@ -56,9 +56,10 @@ def test_linux_gets_the_cpu_build_first_and_all_is_pinned(launch, commands, monk
     with monkeypatch.context() as patch:
         patch.setattr("sys.platform", "linux")
         launch.install("")
-    torch, rest = commands
+    torch, rest, weights = commands
     assert torch[-2:] == [launch.CPU_BUILDS, "torch"]
     assert str(launch.CONSTRAINTS) in set(torch) & set(rest)
+    assert weights[-2:] == ["--no-deps", "musicnn==0.1.0"]
 
 
 def test_an_installation_that_failed_is_tried_again(launch, commands, monkeypatch):
@@ -68,7 +69,7 @@ def test_an_installation_that_failed_is_tried_again(launch, commands, monkeypatc
         with pytest.raises(SystemExit):
             launch.provide_environment("dev")
     launch.provide_environment("")
-    assert len(commands) == 2
+    assert sum("--editable" in command for command in commands) == 2
 
 
 def test_an_environment_whose_python_is_gone_is_made_afresh(launch, commands):
@@ -77,7 +78,7 @@ def test_an_environment_whose_python_is_gone_is_made_afresh(launch, commands):
     for python in launch.PYTHON.parent.glob("python*"):
         python.unlink()
     launch.provide_environment("")
-    assert len(commands) == 2
+    assert sum("--editable" in command for command in commands) == 2
     assert launch.is_reusable()
     assert not (launch.ENVIRONMENT / "stale").exists()
 

@@ -41,10 +41,14 @@ def analyse(
     context: typer.Context,
     workers: Annotated[int | None, typer.Option(min=1, max=64, help="How many processes listen.")] = None,
     retry: Annotated[bool, typer.Option("--retry", help="Try the files that failed before again.")] = False,
+    quick: Annotated[
+        bool, typer.Option("--quick", help="Stop after the first pass, with no tagger.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
-    """Compute the audio features of each track that lacks them."""
-    from sidecut.work.ingest import analysing
+    """Compute the audio features of each track that lacks them, then hear its genre, mood and voice."""
+    from sidecut.work.ingest import analysing, heard_words
+    from sidecut.work.ingest.tagger_weights import NoWeightsError
 
     library = opened(context)
     if retry:
@@ -54,7 +58,17 @@ def analyse(
     with progress_bar("Analysing") as progress:
         counts = analysing.analyse(library, waiting, workers=workers or 0, progress=progress)
     _report({path: reason for path, reason in problems.unanalysable(library).items() if path not in before})
-    show_counts(counts, as_json)
+    tagged = 0
+    if not quick:
+        try:
+            with progress_bar("Tagging") as progress:
+                untagged = analysing.untagged(library)
+                tagged = analysing.tag(library, untagged, workers=workers or 0, progress=progress)
+        except NoWeightsError as error:
+            say(str(error))
+        finally:
+            heard_words.update(library)
+    show_counts({**counts, "tagged": tagged}, as_json)
 
 
 def fetch(context: typer.Context, as_json: Json = False) -> None:

@@ -14,7 +14,10 @@ from sidecut.phrases import clock
 
 def tracks(context: typer.Context, as_json: Json = False) -> None:
     """List the tracks."""
-    every = stored_tracks.every(opened(context))
+    from sidecut.library import taggings
+
+    every = stored_tracks.every(library := opened(context))
+    heard = taggings.words(library, [track.id for track in every if as_json])
     result = [
         {
             "path": track.path,
@@ -30,6 +33,7 @@ def tracks(context: typer.Context, as_json: Json = False) -> None:
             "key": track.descriptors.get("key"),
             "gain": track.gain,
             "terms": track.terms,
+            "sound_terms": [t for t in heard[track.id] if t in track.terms] if track.id in heard else None,
             "plays": track.plays,
             "rating": track.rating,
             "added": track.added,

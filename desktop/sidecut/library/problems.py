@@ -58,4 +58,5 @@ def retry(library: Library) -> None:
     """Have the next scan and the next analysis try all these files again."""
     with library.writing("problems", "folders") as db:
         db.execute("DELETE FROM sounds WHERE error IS NOT NULL")
+        db.execute("DELETE FROM taggings WHERE embedding IS NULL")
         db.execute("UPDATE unreadable SET size = -1")

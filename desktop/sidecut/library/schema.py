@@ -199,3 +199,18 @@ def _tags(db: Database) -> None:
         db.execute(f"CREATE INDEX tracks_{column} ON tracks ({column}) WHERE {column} IS NOT NULL")
     db.execute("CREATE INDEX tracks_cue_sheet ON tracks (has_cue_sheet) WHERE has_cue_sheet")
     db.execute("CREATE TABLE scan_notes (path BLOB PRIMARY KEY, note TEXT NOT NULL)")
+
+
+_TAGGINGS = """
+CREATE TABLE taggings (
+    track_id INTEGER PRIMARY KEY REFERENCES sounds ON DELETE CASCADE, version INTEGER NOT NULL,
+    words TEXT, worded_by TEXT,  -- a digest of what the words were chosen by
+    probabilities BLOB, embedding BLOB  -- null if the tagger failed
+);
+ALTER TABLE tracks ADD COLUMN heard_terms TEXT NOT NULL DEFAULT '';  -- those of `terms` with no other source
+"""
+
+
+@migrations(name="004_taggings")
+def _taggings(db: Database) -> None:
+    db.executescript(_TAGGINGS)

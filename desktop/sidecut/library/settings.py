@@ -20,6 +20,7 @@ class Settings:
     lastfm_url: str = "https://ws.audioscrobbler.com/2.0/"
     workers: int = 0  # 0 chooses from the number of cores
     tag_encoding: str = ""  # the code page of old tags; empty for that of the system's language
+    tagger_folder: str = ""  # holds musicnn's weights, if they are not installed as a package
     suggest_method: str = "default"
     split_method: str = "default"
     export_preset: str = "computer"

@@ -32,13 +32,16 @@ def waiting(library: Library, version: int) -> list[int]:
 
 def store(library: Library, outcomes: Mapping[int, StoredAnalysis | str], version: int) -> None:
     """Record each track's analysis, or the reason why it has none."""
-    insert = "INSERT INTO sounds SELECT id, ?, ?, ? FROM tracks WHERE id = ? AND state != 'forgotten'"
+    # An update, not a replacement, so that the track keeps its tagging.
+    upsert = """INSERT INTO sounds SELECT id, ?, ?, ? FROM tracks WHERE id = ? AND state != 'forgotten'
+                ON CONFLICT (track_id) DO UPDATE
+                SET version = excluded.version, error = excluded.error, descriptors = excluded.descriptors"""
     with library.writing("sounds") as db:
         for track_id, outcome in outcomes.items():
-            db.execute("DELETE FROM sounds WHERE track_id = ?", [track_id])
+            db.execute("DELETE FROM features WHERE track_id = ?", [track_id])
             if isinstance(outcome, str):
-                db.execute(insert, [version, outcome, None, track_id])
-            elif db.execute(insert, [version, None, json.dumps(outcome.descriptors), track_id]).rowcount:
+                db.execute(upsert, [version, outcome, None, track_id])
+            elif db.execute(upsert, [version, None, json.dumps(outcome.descriptors), track_id]).rowcount:
                 db.execute(
                     "INSERT INTO features VALUES (?, ?, ?)", [track_id, outcome.summary, outcome.frames]
                 )

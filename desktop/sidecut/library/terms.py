@@ -1,4 +1,4 @@
-"""A track's terms: its file's own, those found online, and the user's corrections, which outrank both."""
+"""A track's terms: its file's own, those found online or heard, and above all the user's corrections."""
 
 import json
 from collections import defaultdict
@@ -13,6 +13,7 @@ from sidecut.library.edits import Edit, Scope
 
 FROM_FILE = "the file"
 FROM_USER = "you"
+HEARD = "heard"
 
 
 class Found(NamedTuple):
@@ -29,18 +30,19 @@ def with_sources(library: Library, track_ids: Iterable[int]) -> dict[int, dict[s
     for track_id, term, keep in library.read(f"SELECT * FROM term_edits WHERE track_id IN {MANY}", ids):
         corrections[track_id].append((term, keep))
     result = {}
-    for track_id, own, found in library.read(
-        f"""SELECT id, own_terms, by_source FROM tracks LEFT JOIN found_terms ON track_id = id
+    for track_id, own, found, heard in library.read(
+        f"""SELECT id, own_terms, by_source, taggings.words FROM tracks
+           LEFT JOIN found_terms ON found_terms.track_id = id LEFT JOIN taggings ON taggings.track_id = id
            WHERE id IN {MANY}""",
         ids,
     ):
         sources = result[track_id] = dict.fromkeys(own.splitlines(), FROM_FILE)
         for source, terms in json.loads(found or "{}").items():
             sources.update({term: source for term in terms if term not in sources})
+        sources |= {term: FROM_USER for term, keep in corrections[track_id] if keep and term not in sources}
+        sources |= {term: HEARD for term in (heard or "").splitlines() if term not in sources}
         for term, keep in corrections[track_id]:
-            if keep:
-                sources.setdefault(term, FROM_USER)
-            else:
+            if not keep:
                 sources.pop(term, None)
     return result
 
@@ -50,8 +52,16 @@ def refresh(library: Library, track_ids: Iterable[int]) -> None:
     with library.writing("terms") as db:
         by_track = with_sources(library, tracks.current_ids(library, list(track_ids)).values())
         db.executemany(
-            "UPDATE tracks SET terms = :terms WHERE id = :id AND terms != :terms",
-            [{"id": track_id, "terms": "\n".join(terms)} for track_id, terms in by_track.items()],
+            """UPDATE tracks SET terms = :terms, heard_terms = :heard
+               WHERE id = :id AND (terms != :terms OR heard_terms != :heard)""",
+            [
+                {
+                    "id": track_id,
+                    "terms": "\n".join(terms),
+                    "heard": "\n".join(t for t in terms if terms[t] == HEARD),
+                }
+                for track_id, terms in by_track.items()
+            ],
         )
 
 

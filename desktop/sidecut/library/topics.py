@@ -18,7 +18,7 @@ Topic = Literal[
     "models",  # the fitted models, and the tracks' embeddings under them
     "lookups",  # the cached answers of the online services
     "namesakes",  # which artist the user says that a name stands for
-    "terms",  # the terms that look-ups and the user have added to tracks or taken away
+    "terms",  # what look-ups, the tagger and the user have added to tracks' terms, or taken away
     "playlists",  # playlists, their entries and their dismissals
     "feedback",  # ratings, exclusions and corrections of terms
     "plays",

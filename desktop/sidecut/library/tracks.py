@@ -51,6 +51,7 @@ class Track(NamedTuple):
     spoken: bool  # an audiobook or a podcast
     popularity: int | None
     term_lines: str
+    heard_lines: str  # the last of `term_lines`: those that only the tagger says
     descriptor_json: str | None
     error: str | None  # why the track could not be analysed
 
@@ -76,6 +77,11 @@ class Track(NamedTuple):
         return self.term_lines.splitlines()
 
     @property
+    def written_lines(self) -> str:
+        """The terms that people gave it."""
+        return self.term_lines.removesuffix(self.heard_lines).rstrip("\n")
+
+    @property
     def descriptors(self) -> dict[str, float | None]:
         """Those of the analysis, if there is one. A tempo or a key in the file's tags outranks ours."""
         found: dict[str, float | None] = json.loads(self.descriptor_json) if self.descriptor_json else {}
@@ -95,7 +101,7 @@ class Track(NamedTuple):
 _SELECT = """
     SELECT id, path, size, state, title, artist, album, album_artist, composer, genre, year, disc, number,
            duration, rating, plays, added, artist_ids, bitrate, tag_tempo, tag_key, gain, spoken, popularity,
-           terms, descriptors, error
+           terms, heard_terms, descriptors, error
     FROM tracks LEFT JOIN sounds ON track_id = id
 """
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from sidecut.sound import tagger
 from sidecut.sound.spectra import BANK_STEP, MEL_BANDS, TOP
 
 _CHROMA_BINS = 36  # three a semitone, so that a recording that is off concert pitch can be put right
@@ -10,7 +11,7 @@ _FAVOURED, _FAVOURED_OCTAVES = 27.5 * 2**3.7, 1.5  # around where chords are pla
 
 
 def make_banks() -> dict[str, np.ndarray]:
-    """Weights by frequency, one row every `BANK_STEP` Hz: fine enough to serve any sample rate."""
+    """Weights by frequency. The first pass's have a row every `BANK_STEP` Hz, to serve any sample rate."""
     import librosa
 
     rate = 2 * TOP
@@ -19,6 +20,7 @@ def make_banks() -> dict[str, np.ndarray]:
     return {
         "mel": np.ascontiguousarray(mel.T),
         "chroma": _chroma(librosa.fft_frequencies(sr=rate, n_fft=size)),
+        "tagger": np.ascontiguousarray(librosa.filters.mel(sr=tagger.RATE, n_fft=tagger.FRAME, n_mels=96).T),
     }
 
 

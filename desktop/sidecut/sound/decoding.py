@@ -1,8 +1,8 @@
 """A file to a few mono excerpts, at its own sample rate."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import av
 import numpy as np
@@ -10,9 +10,10 @@ from av.audio.stream import AudioStream
 from av.container import InputContainer
 
 from sidecut.errors import SidecutError
-from sidecut.sound import plan
+from sidecut.sound import plan, silence
 from sidecut.sound.arrays import Floats
 from sidecut.sound.packets import Cursor
+from sidecut.sound.plan import Plan, Span
 from sidecut.sound.source import Source, opened
 
 # Anything faster, DSD included, is resampled to this. Nothing above 11 kHz is used.
@@ -23,6 +24,7 @@ _WARM_UP = 3_840
 # A file that misstates its length is measured by passing over its packets, for at most this many seconds.
 _LONGEST_MEASURED = 1_800.0
 _MOST_BAD_PACKETS = 50  # in one excerpt
+_FAINT_CHANNEL = 0.25  # of the loudest one's amplitude. A fainter channel counts in proportion.
 _SAMPLE_TYPES = {"s16": "int16", "s32": "int32", "flt": "float32"}
 _PROTECTED_TAGS = {"drms", "aavd", "enca"}
 
@@ -38,40 +40,69 @@ class Excerpt:
         return self.start + len(self.samples) / self.rate
 
 
-def excerpts(path: str) -> list[Excerpt]:
-    """The stretches of `plan.spans` that the file holds: at least one, in order, all at one rate.
+#: Decodes the spans that it is given, in order. One that the file does not hold comes as None, or not at all.
+_Reader = Callable[[Sequence[Span]], Iterable[Excerpt | None]]
 
+
+def excerpts(path: str, spans: Plan = plan.spans) -> list[Excerpt]:
+    """The stretches of `spans` that the file holds: at least one, in order, all at one rate.
+
+    Long silences are left out, and do not count in the excerpts' times.
     Raises `SidecutError` if the file is at fault, and `OSError` if it could not be read.
     """
     with opened(path) as source:
         try:
-            found = _with_ffmpeg(source)
+            found = _with_ffmpeg(source, spans)
         except av.FFmpegError:
             found = []
-        found = found or _with_libsndfile(source)
+        found = found or _with_libsndfile(source, spans)
         if not found:
             raise SidecutError("The file is damaged, or is not audio in a known format")
-    return sorted((each for each in found if each.rate == found[0].rate), key=lambda each: each.start)
+    return [each for each in found if each.rate == found[0].rate]
 
 
-def _with_ffmpeg(source: Source) -> list[Excerpt]:
+def _with_ffmpeg(source: Source, spans: Plan) -> list[Excerpt]:
+    def read(wanted: Sequence[Span]) -> list[Excerpt | None]:
+        with source.container() as container:
+            return _sample(container, wanted, duration=duration, size=source.size)
+
     with source.container() as container:
-        stream = _audio_stream(container)
-        stated = (container.duration or 0) / av.time_base
-        found = _sample(container, stream, duration=stated, size=source.size)
-    reached = max((each.end for each in found), default=0.0)
-    if not found or abs(reached - stated) < plan.EDGE:
+        duration = (container.duration or 0) / av.time_base
+        found = _in_order(_sample(container, spans(duration), duration=duration, size=source.size))
+    if not found:
+        return []
+    reached, last = max(each.end for each in found), spans(duration)[-1]
+    if abs(reached - min(duration, last.start + last.length)) >= plan.EDGE + last.slack:
+        # A download that was cut off, or a stream saved with no length.
+        with source.container() as container:
+            cursor = Cursor(container, _audio_stream(container), duration=duration, size=source.size)
+            for time, _ in cursor.packets(0.0):
+                if time >= _LONGEST_MEASURED:
+                    break
+        if cursor.time < _LONGEST_MEASURED or reached <= cursor.time:
+            duration = cursor.time
+            found = _in_order(read(spans(duration))) or found
+    return _without_silences(found, read, spans, duration)
+
+
+def _without_silences(found: list[Excerpt], read: _Reader, spans: Plan, duration: float) -> list[Excerpt]:
+    """`found`, or if it shows a long silence, the excerpts of the track with that cut out."""
+    heard = _blocks(found)
+    if spans(duration) != plan.spans(duration) and any(silence.silent(heard)):
+        heard = _blocks(_in_order(read(plan.spans(duration))))  # which looks in more places
+    if not (music := silence.music(heard, duration)):
         return found
-    # A download that was cut off, or a stream saved with no length.
-    with source.container() as container:
-        cursor = Cursor(container, _audio_stream(container), duration=stated, size=source.size)
-        for time, _ in cursor.packets(0.0):
-            if time >= _LONGEST_MEASURED:
-                break
-    if cursor.time >= _LONGEST_MEASURED and reached > cursor.time:
-        return found
-    with source.container() as container:
-        return _sample(container, _audio_stream(container), duration=cursor.time, size=source.size) or found
+    placed = list(silence.placed(spans(sum(end - start for start, end in music)), music))
+    again = zip(read([span for span, _ in placed]), placed, strict=False)
+    return _in_order(each and replace(each, start=each.start - cut) for each, (_, cut) in again) or found
+
+
+def _blocks(found: Sequence[Excerpt]) -> list[silence.Block]:
+    return [block for each in found for block in silence.blocks(each.start, each.rate, each.samples)]
+
+
+def _in_order(found: Iterable[Excerpt | None]) -> list[Excerpt]:
+    return sorted(filter(None, found), key=lambda each: each.start)
 
 
 def _audio_stream(container: InputContainer) -> AudioStream:
@@ -93,18 +124,15 @@ def _tag(stream: AudioStream) -> str:
         return ""
 
 
-def _sample(container: InputContainer, stream: AudioStream, *, duration: float, size: int) -> list[Excerpt]:
+def _sample(
+    container: InputContainer, spans: Sequence[Span], *, duration: float, size: int
+) -> list[Excerpt | None]:
+    stream = _audio_stream(container)
     cursor = Cursor(container, stream, duration=duration, size=size)
-    found = []
-    for span in plan.spans(duration):
-        if excerpt := _decode(cursor, stream, span):
-            found.append(excerpt)
-        if cursor.ended:
-            break
-    return found
+    return [_decode(cursor, stream, span) for span in spans if not cursor.ended]
 
 
-def _decode(cursor: Cursor, stream: AudioStream, span: plan.Span) -> Excerpt | None:
+def _decode(cursor: Cursor, stream: AudioStream, span: Span) -> Excerpt | None:
     """Decode `span`. The loop runs for every packet, so it only collects the frames."""
     decoder = stream.codec_context
     warm_up = _WARM_UP if span.start and decoder.codec.lossy else 0
@@ -136,47 +164,58 @@ def _decode(cursor: Cursor, stream: AudioStream, span: plan.Span) -> Excerpt | N
             break
     if rate < _LOWEST_RATE or fifo.samples <= skip or (whole := fifo.read()) is None:
         return None
-    return Excerpt(start, rate, _mono(whole)[skip:wanted])
+    return Excerpt(start, rate, _mono(whole, slice(skip, wanted)))
 
 
 def _resampler(frame: av.AudioFrame) -> av.AudioResampler | None:
-    """A converter for unusual audio. Nearly all music needs none, and NumPy mixes it down faster."""
+    """A converter for unusual audio. Nearly all music needs none."""
     usual = frame.layout.nb_channels <= 2 and frame.format.packed.name in _SAMPLE_TYPES
     if usual and frame.sample_rate <= _TOP_RATE:
         return None
-    # Integer output makes FFmpeg scale its downmix to keep the level.
-    return av.AudioResampler("s32", "mono", min(frame.sample_rate, _TOP_RATE))
+    return av.AudioResampler("flt", frame.layout, min(frame.sample_rate, _TOP_RATE))
 
 
-def _mono(frame: av.AudioFrame) -> Floats:
-    name, count = frame.format.packed.name, frame.layout.nb_channels
-    kind = np.dtype(_SAMPLE_TYPES[name])
+def _mono(frame: av.AudioFrame, part: slice) -> Floats:
+    kind, count = np.dtype(_SAMPLE_TYPES[frame.format.packed.name]), frame.layout.nb_channels
     planes = [memoryview(plane) for plane in frame.planes]
     channels: Iterable[np.ndarray]
     if frame.format.is_planar:
         channels = [np.frombuffer(plane, kind, frame.samples) for plane in planes]
     else:
         channels = np.frombuffer(planes[0], kind, frame.samples * count).reshape(-1, count).T
-    left, *right = channels
-    mixed: Floats = np.add(left, right[0], dtype=np.float32) if right else left.astype(np.float32)
-    mixed *= 1 / count if kind.kind == "f" else -1 / (count * np.iinfo(kind).min)
+    full_scale = 1 if kind.kind == "f" else -np.iinfo(kind).min
+    return _downmix([np.ascontiguousarray(each[part], np.float32) for each in channels], full_scale)
+
+
+def _downmix(channels: Sequence[Floats], full_scale: float = 1) -> Floats:
+    """The mean of the channels. An inverted one is turned over, and a silent one does not count."""
+    mixed = channels[0].copy()
+    with np.errstate(all="ignore"):  # a damaged file of floats, which the analysis refuses
+        for channel in channels[1:]:
+            (np.subtract if np.vdot(mixed, channel) < 0 else np.add)(mixed, channel, out=mixed)
+        levels = [float(np.vdot(each, each)) ** 0.5 for each in channels]
+        full = _FAINT_CHANNEL * max(levels)
+        mixed *= 1 / (full_scale * sum(level / full if level < full else 1 for level in levels) or 1)
     return mixed
 
 
-def _with_libsndfile(source: Source) -> list[Excerpt]:
+def _with_libsndfile(source: Source, spans: Plan) -> list[Excerpt]:
     """A second opinion: libsndfile reads Ogg files whose headers FFmpeg refuses."""
     import soundfile
 
-    found = []
+    def read(wanted: Sequence[Span]) -> Iterator[Excerpt | None]:
+        with suppress(soundfile.SoundFileError):
+            for span in wanted:
+                file.seek(round(span.start * rate))
+                samples = file.read(round(span.length * rate), dtype="float32", always_2d=True)
+                yield Excerpt(span.start, rate, _downmix(list(samples.T))) if len(samples) else None
+
     source.seek(0)
     if source.read(4) != b"OggS":
         return []
     source.seek(0)
     with suppress(soundfile.SoundFileError), soundfile.SoundFile(source) as file:
-        rate = file.samplerate
-        for span in plan.spans(file.frames / rate) if _LOWEST_RATE <= rate <= _TOP_RATE else []:
-            file.seek(round(span.start * rate))
-            samples = file.read(round(span.length * rate), dtype="float32", always_2d=True)
-            if len(samples):
-                found.append(Excerpt(span.start, rate, samples.mean(axis=1)))
-    return found
+        if _LOWEST_RATE <= (rate := file.samplerate) <= _TOP_RATE:
+            duration = file.frames / rate
+            return _without_silences(_in_order(read(spans(duration))), read, spans, duration)
+    return []

@@ -1,5 +1,6 @@
 """Which seconds of a track are decoded. Decoding is most of the cost, so they are few."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 #: Seconds at each end of a track that have a loudness of their own (Martinez and Studebaker, section 3).
@@ -8,11 +9,14 @@ EDGE = 10.0
 LONG = 4.0
 #: A track of up to this many seconds is read whole, since its excerpts would all but touch.
 WHOLE = 50.0
+#: How many stretches the tagger hears.
+PATCHES = 8
 
 # Seconds in each excerpt, chosen on the Debian game soundtracks. Loudness and rolloff need many places
 # rather than long ones.
 _EDGE_LENGTHS = (0.25,) * 5
 _BODY_LENGTHS = (0.4, 0.4, 0.4, LONG, 0.4, 0.4, 0.4) * 4
+_PATCH_LENGTH = 3.02
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,8 +28,12 @@ class Span:
     slack: float = 0.0  # how far from `start` is near enough, since an exact seek costs several rough ones
 
 
+#: The stretches to decode, in order, for a track of so many seconds.
+Plan = Callable[[float], list[Span]]
+
+
 def spans(duration: float) -> list[Span]:
-    """The stretches that stand for a track of `duration` seconds, in order."""
+    """The `Plan` of the first pass."""
     if duration <= WHOLE:
         return [Span(0.0, WHOLE)]
     return [
@@ -33,6 +41,13 @@ def spans(duration: float) -> list[Span]:
         *_spread(_BODY_LENGTHS, EDGE, duration - EDGE),
         *_spread(_EDGE_LENGTHS, duration - EDGE, duration),
     ]
+
+
+def patches(duration: float) -> list[Span]:
+    """The `Plan` of the tagger."""
+    if duration <= WHOLE:
+        return [Span(0.0, WHOLE)]
+    return _spread((_PATCH_LENGTH,) * PATCHES, EDGE / 2, duration - EDGE / 2)
 
 
 def _spread(lengths: tuple[float, ...], start: float, end: float) -> list[Span]:

@@ -38,7 +38,7 @@ def traits(space: SongSpace, rows: Rows, others: Rows) -> list[Trait]:
     rows, others = (group[:: 1 + len(group) // _SAMPLE] for group in (rows, others))
     inside, outside = ([space.collection.songs[row] for row in group] for group in (rows, others))
     found = [
-        *_label_traits("term", inside, outside, lambda song: song.terms),
+        *_label_traits("term", inside, outside, lambda song: song.all_terms),
         *_label_traits("artist", inside, outside, lambda song: song.artists),
         *_year_traits(space.years[rows], space.years[others]),
         *_sound_traits(space.collection.descriptors[rows], space.collection.descriptors[others]),

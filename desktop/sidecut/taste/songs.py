@@ -41,11 +41,16 @@ class Song:
     year: int | None = None
     duration: float = 0.0
     terms: tuple[str, ...] = ()  # genres and descriptive tags, spelled by `names.term`
+    heard: tuple[str, ...] = ()  # further terms, which only the tagger says; they name, and are in no view
     plays: int | None = None
     rating: float | None = None  # 0 to 5 stars
     popularity: int | None = None  # votes on the artist's tags
     recording: int | None = None  # equal for files that hold the very same audio
     file_name: str = ""  # what an untitled song is called in reasons; nothing is learned from it
+
+    @property
+    def all_terms(self) -> tuple[str, ...]:
+        return self.terms + self.heard
 
 
 @dataclass(frozen=True)

@@ -38,12 +38,16 @@ def _has(space: SongSpace, row: int, trait: Trait) -> bool:
     if trait.kind == "year":
         first, _, last = trait.text.rstrip("s").partition("–")
         return int(first) <= (song.year or 0) <= int(last or first) + 9 * trait.text.endswith("s")
-    return trait.text in {"term": song.terms, "artist": song.artists}.get(trait.kind, ())
+    return trait.text in {"term": song.all_terms, "artist": song.artists}.get(trait.kind, ())
 
 
 def _comparison(space: SongSpace, fitted: Fitted, row: int, member: int, *, said: bool) -> list[str]:
     """Name the nearest member, after a term that they share if nothing else is `said`."""
     song, nearest = space.collection.songs[row], space.collection.songs[member]
-    shared = [] if said or "term" not in fitted.trait_kinds else [t for t in song.terms if t in nearest.terms]
+    shared = (
+        []
+        if said or "term" not in fitted.trait_kinds
+        else [t for t in song.all_terms if t in nearest.all_terms]
+    )
     name = nearest.title or nearest.file_name
     return [*shared[:1], f"like “{name}”" if name else "like a song in this playlist"]

@@ -10,7 +10,13 @@ from sidecut.ui.services.session import Session
 from sidecut.ui.widgets.parts import as_tooltip, column, label, named, retool, row, tool
 from sidecut.work.process.progress import Status
 
-_VERBS = {"scan": "Scanning", "analyse": "Analysing", "learn": "Learning", "fetch": "Looking up artists"}
+_VERBS = {
+    "scan": "Scanning",
+    "analyse": "Analysing",
+    "tag": "Hearing genres and moods",
+    "learn": "Learning",
+    "fetch": "Looking up artists",
+}
 
 
 class Activity(QWidget):

@@ -1,16 +1,24 @@
-"""What an analysis worker runs."""
+"""What an analysis worker runs, in the first pass and in the second."""
 
 import errno
 import os
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from numpy.typing import NDArray
 
+from sidecut.errors import SidecutError
 from sidecut.library.files import Identity
 from sidecut.library.sounds import StoredAnalysis
+from sidecut.library.taggings import Tagging
 from sidecut.scan import snippets
-from sidecut.sound import analysis
+from sidecut.sound import analysis, checkpoint, tagger
+from sidecut.work.ingest import tagger_weights
+
+if TYPE_CHECKING:
+    from sidecut.sound.musicnn import Network
 
 
 class Request(NamedTuple):
@@ -19,8 +27,27 @@ class Request(NamedTuple):
 
 
 def analyse(banks: Mapping[str, NDArray[Any]], request: Request) -> StoredAnalysis:
+    found = analysis.analyse(_checked_path(request), banks)
+    return StoredAnalysis(found.descriptors, found.summary, found.frames)
+
+
+def tag(banks: Mapping[str, NDArray[Any]], weights: Path, request: Request) -> Tagging:
+    return Tagging(*tagger.tag(_checked_path(request), _network(weights), banks["tagger"]))
+
+
+def _checked_path(request: Request) -> str:
     path, track = request
     if track and track.snippet and not snippets.is_in(path, track):  # or it would get another song's features
         raise FileNotFoundError(errno.ENOENT, "Other audio has taken its place since the scan", path)
-    found = analysis.analyse(os.fsdecode(path), banks)
-    return StoredAnalysis(found.descriptors, found.summary, found.frames)
+    return os.fsdecode(path)
+
+
+@cache
+def _network(weights: Path) -> "Network":
+    try:
+        contents = tagger_weights.read(weights)
+    except SidecutError as error:  # they were there when the pass began, and the audio file is not at fault
+        raise RuntimeError(str(error)) from error
+    from sidecut.sound.musicnn import Network
+
+    return Network(checkpoint.read_arrays(*contents))

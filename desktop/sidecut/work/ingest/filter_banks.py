@@ -10,10 +10,10 @@ import platformdirs
 
 from sidecut.exchange.atomic import replacing
 from sidecut.library.models import Arrays
-from sidecut.sound import analysis
+from sidecut.sound import analysis, tagger
 from sidecut.sound.banks import make_banks
 
-_NAME = f"banks-{analysis.VERSION}.npz"
+_NAME = f"banks-{analysis.VERSION}.{tagger.VERSION}.npz"
 
 
 def filter_banks() -> Arrays:

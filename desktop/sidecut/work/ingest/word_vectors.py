@@ -87,5 +87,5 @@ def _labels(tracks: Sequence[Track]) -> corpus.Labels:
         titles=[track.title or "" for track in tracks],
         credits=[track.artist or "" for track in tracks],
         albums=[track.album or "" for track in tracks],
-        terms=[track.term_lines for track in tracks],
+        terms=[track.written_lines for track in tracks],
     )

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from sidecut.errors import SidecutError
 from sidecut.exchange import exporting, styles
-from sidecut.library import backups, folders, settings, sounds, tracks
+from sidecut.library import backups, folders, settings, sounds, taggings, tracks
 from sidecut.library.database import Library
-from sidecut.sound import analysis
-from sidecut.work.ingest import analysing, scanning, training, word_vectors
+from sidecut.sound import analysis, tagger
+from sidecut.work.ingest import analysing, heard_words, scanning, training, word_vectors
 from sidecut.work.ingest.file_pool import PassedOverError
 from sidecut.work.lookup import artists
 from sidecut.work.process.children import Child
@@ -32,6 +32,12 @@ class Pipeline:
         jobs = {
             "scan": Job(self._scan, {"folders", "settings"}, period=self._scan_period),
             "analysis": Job(self._analyse, {"tracks", "problems"}, waits_for=("scan",), can_pause=True),
+            "tagging": Job(
+                self._tag,
+                {"sounds", "problems", "tracks", "feedback", "settings"},
+                waits_for=("scan", "analysis"),
+                can_pause=True,
+            ),
             "lookups": Job(
                 self._look_up,
                 {"tracks", "namesakes", "settings"},
@@ -78,7 +84,7 @@ class Pipeline:
         while True:
             waiting = [track_id for track_id in analysing.waiting(library) if track_id not in tried]
             done = len(sounds.analysed(library, analysis.VERSION))
-            tried.update(some := waiting[: min(max(_FIRST_ROUND, done), _LARGEST_ROUND)])
+            tried.update(some := waiting[: _round_size(done)])
             progress = self._progress("analysis", "analyse", self._is_paused, (done, done + len(waiting)))
             try:
                 analysing.analyse(library, some, progress=progress)
@@ -90,6 +96,19 @@ class Pipeline:
                 break
         if error:
             raise error
+
+    def _tag(self, library: Library) -> None:
+        """In growing rounds, each followed by choosing the words."""
+        heard_words.update(library)
+        waiting, done = analysing.untagged(library), taggings.count(library, tagger.VERSION)
+        total = done + len(waiting)
+        while some := waiting[: _round_size(done)]:
+            progress = self._progress("tagging", "tag", self._is_paused, (done, total))
+            try:
+                analysing.tag(library, some, progress=progress)
+            finally:
+                heard_words.update(library)
+            waiting, done = waiting[len(some) :], done + len(some)
 
     def _train_word_vectors(self, library: Library) -> None:
         if word_vectors.is_stale(library):
@@ -135,6 +154,10 @@ class Pipeline:
                 self._report(job, Status(stage, before + done, total, left))
 
         return progress
+
+
+def _round_size(done: int) -> int:
+    return min(max(_FIRST_ROUND, done), _LARGEST_ROUND)
 
 
 def _learn_sound(path: Path, *, progress: Progress) -> None:

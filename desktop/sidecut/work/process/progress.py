@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-Stage = Literal["idle", "scan", "analyse", "learn", "fetch"]
+Stage = Literal["idle", "scan", "analyse", "tag", "learn", "fetch"]
 
 #: Called with the steps done and the steps in all. It may block to pause the work, or raise to end it.
 Progress = Callable[[int, int], None]

@@ -50,7 +50,7 @@ class Catalogue:
             ruled_out |= np.array([path.startswith(folders) for path in self._paths], bool)
         if terms:
             ruled_out |= np.array(
-                [not terms.isdisjoint(song.terms) for song in self.space.collection.songs], bool
+                [not terms.isdisjoint(song.all_terms) for song in self.space.collection.songs], bool
             )
         return np.asarray(~ruled_out)
 
@@ -79,7 +79,8 @@ def _songs(every: Sequence[Track]) -> list[Song]:
             album_artist=track.album_artist or "",
             year=track.year,
             duration=track.duration,
-            terms=terms(track.term_lines),
+            terms=terms(track.written_lines),
+            heard=terms(track.heard_lines),
             plays=track.plays,
             rating=track.rating,
             popularity=track.popularity,
