@@ -1,9 +1,10 @@
-"""Kill Sidecut at random moments of scanning, analysing, editing and exporting, and check what is left.
+"""Kill Sidecut at random moments of scanning, analysing, editing, exporting and syncing.
 
     python -m benchmarks.kills [--kills 200] [--seed 0]
 
-After each kill the database must be sound and hold every acknowledged edit, every export must be whole, and
-no worker may be left running.
+After each kill the database must be sound and hold every acknowledged edit, every export must be whole,
+every playlist on the stick must play, the next sync must leave no stray file, and no worker may be
+left running.
 """
 
 import argparse
@@ -20,17 +21,16 @@ import numpy as np
 import psutil
 import soundfile
 
-from sidecut.exchange import exporting
-from sidecut.exchange.styles import Style
 from sidecut.library import playlists, search, tracks
 from sidecut.library.database import Library
+from sidecut.library.destinations import Options
 from sidecut.library.edits import editing
 from sidecut.library.playlists import Entry
 from sidecut.work import music_folders
 from sidecut.work.ingest import analysing, scanning
-from sidecut.work.process.progress import unwatched
+from sidecut.work.sync import devices, exports, syncing
 
-STAGES = ("scan", "analyse", "edit", "export")
+STAGES = ("scan", "analyse", "edit", "export", "sync")
 SONGS = 40
 LENGTH = 500  # entries of the playlist, at every moment
 
@@ -47,6 +47,7 @@ def prepare(folder: Path) -> None:
         with editing(library, "Start") as edit:
             playlists.create(edit, "Kept", [Entry(1)] * LENGTH)
             playlists.create(edit, "0")
+        devices.save(library, None, "Stick", folder / "stick", Options(copy=True), None)
 
 
 def work_until_killed(folder: Path, stage: str) -> None:
@@ -65,14 +66,16 @@ def work_until_killed(folder: Path, stage: str) -> None:
                 db.execute("DELETE FROM sounds")
             analysing.analyse(library, workers=2)
         with editing(library, "Shuffle") as edit:
-            playlists.fill(edit, 1, map(Entry, random.choices(ids, k=LENGTH)))
+            some = random.sample(ids, SONGS // 4)  # so that each sync has songs to copy and to remove
+            playlists.fill(edit, 1, map(Entry, random.choices(some, k=LENGTH)))
             playlists.update(edit, playlists.Playlist(2, str(number)))
         print(number, flush=True)
         if stage == "export":
             scanning.scan(library)
-            exporting.write(
-                library, exporting.plan(library, [1], folder / "out", Style()), progress=unwatched
-            )
+            exports.export(library, [1], folder / "out", Options())
+        elif stage == "sync":
+            scanning.scan(library)
+            syncing.push(library, 1)
 
 
 def kill_once(folder: Path, stage: str, after: float) -> list[str]:
@@ -103,7 +106,27 @@ def kill_once(folder: Path, stage: str, after: float) -> list[str]:
             or tracks.in_state(library, "missing"),
             "an export is half written": export.exists() and export.read_text().count("\n") != 1 + 2 * LENGTH,
         }
+        if stage == "sync":
+            faults |= _faults_on_stick(library, folder)
     return [fault for fault, found in faults.items() if found]
+
+
+def _faults_on_stick(library: Library, folder: Path) -> dict[str, bool]:
+    def named() -> set[Path]:
+        lines = (line for each in stick.glob("*.m3u8") for line in each.read_text().splitlines()[2::2])
+        return {stick / line for line in lines}
+
+    stick, songs = folder / "stick", {path.read_bytes() for path in (folder / "music").iterdir()}
+    plays = all(path.is_file() and path.read_bytes() in songs for path in named())
+    has_recovered = syncing.push(library, 1).status.state == "synced"
+    expected = {"Kept.m3u8", f"{playlists.get(library, 2).name}.m3u8", "Music", ".sidecut-copies"}
+    return {
+        "a playlist on the stick does not play": not plays,
+        "the next sync fails": not has_recovered,
+        "a stray file stays on the stick": any(
+            each.name not in expected for each in {*stick.rglob("*")} - named()
+        ),
+    }
 
 
 def _still_running(workers: list[psutil.Process]) -> list[psutil.Process]:

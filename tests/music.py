@@ -10,14 +10,14 @@ import numpy as np
 from mediafile import MediaFile
 
 from sidecut import paths
-from sidecut.exchange import exporting, importing
-from sidecut.exchange.styles import Style
-from sidecut.library import files, folders, playlists, tracks
+from sidecut.exchange import importing, incoming
+from sidecut.library import destinations, files, folders, playlists, tracks
+from sidecut.library.destinations import Options
 from sidecut.library.edits import editing
 from sidecut.library.playlists import Entry
 from sidecut.work import music_folders, restoring
 from sidecut.work.ingest import scanning
-from sidecut.work.process.progress import unwatched
+from sidecut.work.sync import devices, exports, syncing
 
 _ENCODERS = {
     ".flac": ("flac", "flac"),
@@ -91,10 +91,30 @@ def import_files(library, *playlist_files, with_edit=False):
     return (edit, reports) if with_edit else reports
 
 
-def export(library, folder, style=None, *, overwrite=False, **options):
+def export(library, folder, **options):
     every = [playlist.id for playlist in playlists.every(library)]
-    plan = exporting.plan(library, every, folder, style or Style(), **options)
-    return exporting.write(library, plan, overwrite=overwrite, progress=unwatched)
+    return exports.export(library, every, folder, Options(**options))
+
+
+def add_destination(library, folder, playlist_ids=None, **options):
+    folder.mkdir(exist_ok=True)
+    earlier = destinations.find(library, folder.name)
+    return devices.save(library, earlier, folder.name, folder, Options(**options), playlist_ids)
+
+
+def merge_edits(library, keep=None):
+    """Returns the edit, the names of the merged playlists, and the conflicts."""
+    prepared = incoming.prepare(library, syncing.edited_files(library))
+    with editing(library, "Merge") as edit:
+        merged, conflicts = incoming.store(edit, prepared, keep=keep)
+    return edit, [each.playlist for each in merged], conflicts
+
+
+def sync(library, keep=None, **options):
+    """Sync the one destination, both ways."""
+    merge_edits(library, keep)
+    (destination,) = destinations.every(library)
+    return syncing.push(library, destination.id, **options)
 
 
 def restore(library, backup, name):

@@ -19,15 +19,14 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from sidecut import paths
-from sidecut.exchange import exporting
-from sidecut.exchange.styles import Style
 from sidecut.library import backups, feedback, folders, playlists, terms, tracks
 from sidecut.library.database import Library
+from sidecut.library.destinations import Options
 from sidecut.library.edits import editing
 from sidecut.library.playlists import Entry
 from sidecut.library.undo import Step, UndoStack
 from sidecut.work import music_folders, restoring
-from sidecut.work.process.progress import unwatched
+from sidecut.work.sync import exports
 from tests.music import import_files, in_this_process, retag, scan, song
 
 # The suffix and the length of each song. Some are alike in both, so that only their audio tells them apart.
@@ -305,8 +304,7 @@ class Housekeeping(RuleBasedStateMachine):
     @rule(which=picks)
     def export(self, which):
         present, playlist = self.scanned(), self.playlist(which)
-        plan = exporting.plan(self.library, [playlist.id], self.home, Style())
-        (file,) = exporting.write(self.library, plan, overwrite=True, progress=unwatched)
+        (file,) = exports.export(self.library, [playlist.id], self.home, Options(overwrite=True))
         lines = [(self.home / line).resolve() for line in file.path.read_text("utf-8").splitlines()[2::2]]
         playable = [self.disk[path] for path in lines if path in present]
         assert not Counter(playable) - Counter(self.owned.playlists[playlist.name])

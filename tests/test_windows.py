@@ -11,12 +11,11 @@ import pytest
 
 from sidecut import paths
 from sidecut.errors import SidecutError
-from sidecut.exchange import exporting
 from sidecut.exchange.styles import Style
 from sidecut.library import playlists, problems, tracks
 from sidecut.library.edits import editing
 from sidecut.work.ingest import analysing
-from tests.music import export, make_playlist, scan, shelve, song, states, stems
+from tests.music import add_destination, export, make_playlist, scan, shelve, song, states, stems, sync
 
 only_windows = pytest.mark.skipif(os.name != "nt", reason="only Windows has drive letters and such locks")
 
@@ -49,11 +48,13 @@ def test_a_song_renamed_in_case_alone_stays_in_its_playlist(library, tmp_path):
 
 def test_a_playlist_renamed_in_case_alone_still_owns_its_export(library, tmp_path):
     playlist = make_playlist(library, "rock", [])
-    exporting.mirror(library, tmp_path, Style())
+    add_destination(library, tmp_path / "out")
+    sync(library)
     with editing(library, "Rename") as edit:
         playlists.update(edit, playlist._replace(name="Rock"))
-    assert exporting.mirror(library, tmp_path, Style(crlf=True)) == []
-    assert (tmp_path / "Rock.m3u8").read_bytes() == b"#EXTM3U\r\n"
+    add_destination(library, tmp_path / "out", crlf=True)
+    assert sync(library).status.state == "synced"
+    assert [path.read_bytes() for path in (tmp_path / "out").iterdir()] == [b"#EXTM3U\r\n"]
 
 
 def test_names_outside_the_code_page_go_into_a_pipe_whole(library):
@@ -73,8 +74,8 @@ def test_names_outside_the_code_page_go_into_a_pipe_whole(library):
     ],
 )
 def test_paths_across_drives_and_on_a_mapped_one(monkeypatch, music, folder, line):
-    monkeypatch.setattr(Path, "resolve", lambda _: Path("//nas/share/Lists"))  # as for a mapped drive
-    assert Style().location(Path(music), folder=Path(folder), roots=[]) == line
+    monkeypatch.setattr(os.path, "realpath", lambda _: "\\\\nas\\share\\Lists")  # as for a mapped drive
+    assert Style().speller(str(Path(folder)), [])(str(Path(music))) == line
 
 
 @only_windows
@@ -95,8 +96,8 @@ def test_an_export_waits_a_moment_for_a_file_that_is_open_and_then_says_so(libra
     (sheet,) = export(library, tmp_path / "out")
     with sheet.path.open() as reader:
         with pytest.raises(SidecutError, match="open in another program"):
-            export(library, tmp_path / "out", Style(crlf=True))
+            export(library, tmp_path / "out", crlf=True)
         assert list(sheet.path.parent.iterdir()) == [sheet.path]
         threading.Timer(0.2, reader.close).start()
-        export(library, tmp_path / "out", Style(crlf=True))
+        export(library, tmp_path / "out", crlf=True)
     assert sheet.path.read_bytes() == b"#EXTM3U\r\n"

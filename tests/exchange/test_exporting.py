@@ -9,15 +9,12 @@ from hypothesis import strategies as st
 from mediafile import MediaFile
 
 from sidecut.errors import SidecutError
-from sidecut.exchange import exporting, styles
-from sidecut.exchange.styles import Style
+from sidecut.exchange import exporting
 from sidecut.library import files, playlist_files, playlists
 from sidecut.library.database import Library
-from sidecut.library.edits import editing
+from sidecut.library.destinations import Options
 from sidecut.library.playlists import Entry, Reference
 from tests.music import export, import_files, make_playlist, scan, shelve, song, stems
-
-PLAIN = Style()
 
 
 @pytest.fixture
@@ -31,13 +28,13 @@ def playlist(library, tmp_path):
 @pytest.mark.parametrize(
     ("style", "expected"),
     [
-        (PLAIN, "#EXTM3U\n#EXTINF:61,X - One Two\n../m/Å/a.mp3\n"),
-        (styles.preset("windows"), "\ufeff#EXTM3U\r\n#EXTINF:61,X - One Two\r\n..\\m\\Å\\a.mp3\r\n"),
-        (styles.preset("server", root="/srv/"), "#EXTM3U\n#EXTINF:61,X - One Two\n/srv/Å/a.mp3\n"),
+        ({}, "#EXTM3U\n#EXTINF:61,X - One Two\n../m/Å/a.mp3\n"),
+        ({"preset": "windows"}, "\ufeff#EXTM3U\r\n#EXTINF:61,X - One Two\r\n..\\m\\Å\\a.mp3\r\n"),
+        ({"preset": "server", "root": "/srv/"}, "#EXTM3U\n#EXTINF:61,X - One Two\n/srv/Å/a.mp3\n"),
     ],
 )
 def test_what_is_written(library, playlist, tmp_path, style, expected):
-    (sheet,) = export(library, tmp_path / "out", style)
+    (sheet,) = export(library, tmp_path / "out", **style)
     assert sheet.path.read_bytes() == expected.encode()
 
 
@@ -74,7 +71,7 @@ def test_export_then_import_gives_the_same_playlists(file_names, names):
 
 def test_a_foreign_or_edited_file_is_replaced_only_on_the_users_word(library, playlist, tmp_path):
     (sheet,) = export(library, tmp_path)
-    export(library, tmp_path, Style(crlf=True))
+    export(library, tmp_path, crlf=True)
     sheet.path.write_text("edited")
     with pytest.raises(SidecutError, match="edited since"):
         export(library, tmp_path)
@@ -92,9 +89,9 @@ def test_a_full_disk_leaves_the_earlier_file_whole_and_still_ours(library, playl
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", full)
         with pytest.raises(OSError, match="No space"):
-            export(library, tmp_path / "out", Style(crlf=True))
+            export(library, tmp_path / "out", crlf=True)
     assert [path.read_bytes() for path in (tmp_path / "out").iterdir()] == [before]
-    assert export(library, tmp_path / "out", Style(bom=True))
+    assert export(library, tmp_path / "out", bom=True)
 
 
 def test_what_cannot_be_written_is_reported_and_a_stream_stays(library, tmp_path):
@@ -114,12 +111,12 @@ def test_a_stick_gets_safe_names_mp3s_and_only_what_is_new(library, tmp_path):
     song(tmp_path / "m/c.mp3")
     scan(library, tmp_path / "m")
     make_playlist(library, "P", [1, 2])
-    (sheet,) = export(library, tmp_path / "stick", copy=True, as_mp3=True)
+    (sheet,) = export(library, tmp_path / "stick", convert="mp3")
     lines = sheet.path.read_text("utf-8").splitlines()[2::2]
     assert lines == ["Music/c.mp3", "Music/What_/a_ b.mp3"]
     converted = MediaFile(tmp_path / "stick" / lines[1])
     assert (converted.type, converted.title, round(converted.length)) == ("mp3", "Jóga", 1)
-    assert exporting.plan(library, [1], tmp_path / "stick", PLAIN, copy=True, as_mp3=True).copies == []
+    assert exporting.plan(library, [1], tmp_path / "stick", Options(convert="mp3")).due == []
     assert (tmp_path / "m/What?/a: b.flac").read_bytes() == original
 
 
@@ -133,7 +130,7 @@ def test_another_song_of_the_same_name_on_the_stick_is_neither_used_nor_replaced
     for _ in range(2):
         (sheet,) = export(library, tmp_path / "stick", copy=True)
         assert sheet.path.read_text().endswith("Music/a (2).wav\n")
-    assert [path.read_bytes() for path in sorted(tmp_path.glob("stick/Music/*"))] == [
+    assert [path.read_bytes() for path in sorted(tmp_path.glob("stick/Music/a*"))] == [
         ours.read_bytes(),
         theirs,
     ]
@@ -144,18 +141,6 @@ def test_a_file_stays_with_the_playlist_that_has_it(library, tmp_path):
     export(library, tmp_path)
     make_playlist(library, "Rock_", [])
     assert [sheet.path.stem for sheet in export(library, tmp_path)] == ["Rock_", "Rock_ (2)"]
-
-
-def test_a_mirror_follows_renames_and_spares_other_files(library, playlist, tmp_path):
-    (folder := tmp_path / "mirror").mkdir()
-    (folder / "Theirs.m3u8").write_text("theirs")
-    make_playlist(library, "Theirs", [])
-    exporting.mirror(library, folder, PLAIN)
-    with editing(library, "Rename") as edit:
-        playlists.update(edit, playlist._replace(name="Q"))
-    assert exporting.mirror(library, folder, PLAIN) == [folder / "Theirs.m3u8"]
-    assert sorted(path.stem for path in folder.iterdir()) == ["Q", "Theirs"]
-    assert (folder / "Theirs.m3u8").read_text() == "theirs"
 
 
 def test_sidecuts_own_export_is_neither_offered_nor_doubled(library, tmp_path):
@@ -169,15 +154,42 @@ def test_sidecuts_own_export_is_neither_offered_nor_doubled(library, tmp_path):
     assert (len(playlists.every(library)), stems(library, "P")) == (1, ["a"])
 
 
-def test_a_mirror_spares_an_export_in_another_style(library, playlist, tmp_path):
-    (for_the_car,) = export(library, tmp_path, styles.preset("car"))
-    exporting.mirror(library, tmp_path, PLAIN)
-    assert for_the_car.path.exists()
-
-
 def test_importing_an_unedited_export_keeps_the_songs_that_it_left_out(library, tmp_path):
     make_playlist(library, "P", ids := shelve(library, {"a.mp3": {}, "b.mp3": {}}))
     files.set_state(library, ids[:1], "missing")
     (sheet,) = export(library, tmp_path)
     import_files(library, sheet.path)
     assert stems(library, "P") == ["a", "b"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="there VLC takes a whole path")
+@pytest.mark.parametrize(
+    ("options", "line"),
+    [({}, "file://{}/%231%20a.mp3"), ({"preset": "car"}, "./#1 a.mp3"), ({"root": "/srv"}, "/srv/#1 a.mp3")],
+)
+def test_only_this_computer_gets_urls(library, tmp_path, options, line):
+    make_playlist(library, "P", shelve(library, {"#1 a.mp3": {}}, str(tmp_path)))
+    (sheet,) = export(library, tmp_path, **options)
+    assert sheet.path.read_text().splitlines()[-1] == line.format(tmp_path)
+
+
+def test_a_song_from_outside_the_music_folders_is_not_on_the_server(library, tmp_path):
+    scan(library, song(tmp_path / "dropped.flac"))
+    make_playlist(library, "P", [1])
+    (sheet,) = export(library, tmp_path / "out", preset="server", root="/srv/music")
+    assert (sheet.path.read_text(), len(sheet.left_out)) == ("#EXTM3U\n", 1)
+
+
+def test_songs_that_are_out_of_reach_leave_a_good_playlist_as_it_is(library, tmp_path):
+    for name in "ab":
+        song(tmp_path / f"m/{name}.flac")
+    scan(library, tmp_path / "m")
+    make_playlist(library, "P", [1, 2])
+    (sheet,) = export(library, tmp_path / "out")
+    before = sheet.path.read_bytes()
+    (tmp_path / "m").rename(tmp_path / "unplugged")
+    scan(library)
+    export(library, tmp_path / "out")
+    with pytest.raises(SidecutError, match="left as they were"):
+        export(library, tmp_path / "out", copy=True)
+    assert sheet.path.read_bytes() == before

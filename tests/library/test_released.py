@@ -1,14 +1,18 @@
 """Libraries that released versions wrote. Each archive holds one, its backups, and its music folder."""
 
+import hashlib
+import json
 import os
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from sidecut.library import backups, feedback, folders, playlists, problems, settings, sounds, terms, tracks
 from sidecut.library.database import Library, backup_folder
-from tests.music import import_files, restore, scan, song, stems
+from tests.music import import_files, restore, scan, song, stems, sync
 
 ARCHIVES = sorted(Path(__file__).with_name("released").glob("*.zip"))
 
@@ -68,3 +72,19 @@ def test_its_tracks_and_merge_bases_go_on_after_a_move(path, tmp_path):
         assert list(sounds.analyses(library, range(7))) == [1]
         assert tracks.by_id(library, [2])[2].rating == 4
         assert tracks.id_at(library, str(music / "new.flac")) > 6  # no forgotten track's id is used again
+
+
+def test_its_mirror_folder_becomes_a_destination_that_owns_its_exports(path, tmp_path):
+    (folder := tmp_path / "mirror").mkdir()
+    with closing(sqlite3.connect(path)) as old, old:
+        chosen = {"mirror_folder": str(folder), "export_preset": "car"}
+        old.execute(
+            "UPDATE settings SET value = json_patch(value, ?) WHERE key = 'settings'", [json.dumps(chosen)]
+        )
+        for name in ("Renamed.m3u", "Another style.m3u8"):
+            (folder / name).write_bytes(b"#EXTM3U\n")
+            digest = hashlib.sha256(b"#EXTM3U\n").hexdigest()
+            old.execute("INSERT INTO exports VALUES (?, ?, 1)", [os.fsencode(folder / name), digest])
+    with Library(path) as library:
+        sync(library)
+    assert sorted(os.listdir(folder)) == ["Another style.m3u8", "Imported.m3u", "Mine.m3u", "Rated.m3u"]

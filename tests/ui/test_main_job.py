@@ -100,7 +100,7 @@ def test_from_a_music_folder_to_an_exported_playlist_and_a_restart(qtbot, demo_m
     # Everything is exported.
     command(window, "Export All Playlists…")
     export = dialog(qtbot, window, ExportDialog)
-    export.folder.setText(str(tmp_path / "out"))
+    export.form.folder.setText(str(tmp_path / "out"))
     until(export.export.isEnabled)
     export.export.click()
     until(lambda: "Exported 7 playlists" in window.toast.text())

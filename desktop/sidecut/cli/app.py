@@ -13,7 +13,7 @@ from typing import Annotated
 import typer
 
 from sidecut import __version__
-from sidecut.cli import arranging, import_export, ingest, listing, maintenance, suggesting
+from sidecut.cli import arranging, import_export, ingest, listing, maintenance, suggesting, syncing
 from sidecut.errors import SidecutError, UsageError, explain
 from sidecut.library.database import default_path
 from sidecut.work.log import start_log
@@ -21,7 +21,7 @@ from sidecut.work.log import start_log
 _COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
     "Prepare": (ingest.scan, ingest.analyse, ingest.fetch, ingest.learn, ingest.demo),
     "Look": (listing.tracks, listing.playlists, listing.problems, listing.unmatched),
-    "Playlists in and out": (import_export.import_, import_export.export),
+    "Playlists in and out": (import_export.import_, import_export.export, syncing.destination, syncing.sync),
     "Ask": (suggesting.suggest, suggesting.sort, suggesting.misfits, suggesting.similar, suggesting.evaluate),
     "Arrange": (arranging.split, arranging.propose, arranging.mix, arranging.path, arranging.order),
     "Look after": (

@@ -1,21 +1,17 @@
 """The commands that take playlists in and out."""
 
-from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from sidecut.cli.context import back_up, opened
+from sidecut.cli.export_options import with_export_options
 from sidecut.cli.terminal import Json, progress_bar, say, show
 from sidecut.errors import SidecutError
 from sidecut.library import playlists
+from sidecut.library.destinations import Options
 from sidecut.library.edits import editing
-from sidecut.phrases import counted, megabytes
-
-
-def _flag(name: str, help: str) -> Any:
-    return typer.Option(name, help=help)
 
 
 def import_(
@@ -50,27 +46,18 @@ def import_(
     show(result, as_json, ("Playlist", "Matched", "Unmatched"), (list(row.values())[:3] for row in result))
 
 
+@with_export_options
 def export(
     context: typer.Context,
     to: Annotated[Path, typer.Option(metavar="FOLDER", help="Where to write.")],
     names: Annotated[list[str] | None, typer.Argument(metavar="[PLAYLIST]...")] = None,
-    everything: Annotated[bool, _flag("--all", "Export every playlist.")] = False,
-    preset: Annotated[str, typer.Option(help="computer, car, windows or server.")] = "computer",
-    root: Annotated[str, typer.Option(help="The music folder's path on the server.")] = "",
-    m3u: Annotated[bool, _flag("--m3u", "Name the files .m3u.")] = False,
-    bom: Annotated[bool, _flag("--bom", "Start with a byte order mark.")] = False,
-    crlf: Annotated[bool, _flag("--crlf", "End lines as Windows does.")] = False,
-    backslashes: Annotated[bool, _flag("--backslashes", "Write \\ between folders.")] = False,
-    absolute: Annotated[bool, _flag("--absolute", "Write whole paths.")] = False,
-    copy: Annotated[bool, _flag("--copy", "Copy the songs too, as for a USB stick.")] = False,
-    mp3: Annotated[bool, _flag("--mp3", "Copy the songs, converting other formats to MP3.")] = False,
-    overwrite: Annotated[
-        bool, _flag("--overwrite", "Replace playlist files that are not Sidecut's.")
-    ] = False,
+    everything: Annotated[bool, typer.Option("--all", help="Export every playlist.")] = False,
     as_json: Json = False,
+    *,
+    options: Options,
 ) -> None:
     """Write each playlist as NAME.m3u8."""
-    from sidecut.exchange import exporting, styles
+    from sidecut.work.sync import exports
 
     if everything == bool(names):
         raise typer.BadParameter("name some playlists, or give --all")
@@ -78,16 +65,11 @@ def export(
     chosen = (
         playlists.every(library) if everything else [playlists.named(library, name) for name in names or ()]
     )
-    asked: dict[str, Any] = {"bom": bom, "crlf": crlf, "backslashes": backslashes, "absolute": absolute}
-    asked |= {"root": root, "suffix": m3u and ".m3u"}
-    style = replace(styles.preset(preset, root=root), **{key: value for key, value in asked.items() if value})
-    plan = exporting.plan(library, [each.id for each in chosen], to, style, copy=copy or mp3, as_mp3=mp3)
-    if plan.conflicts and not overwrite:
-        raise SidecutError(f"{plan.objection}; give --overwrite to replace it")
-    if plan.copies:
-        say(f"Copying {counted(len(plan.copies), 'song')}, {megabytes(plan.bytes_to_copy)}")
-    with progress_bar("Copying") as progress:
-        written = exporting.write(library, plan, overwrite=overwrite, progress=progress)
+    try:
+        with progress_bar("Copying") as progress:
+            written = exports.export(library, [each.id for each in chosen], to, options, progress=progress)
+    except exports.InTheWayError as error:
+        raise SidecutError(f"{error}; give --overwrite to replace it") from None
     for file in written:
         for line in file.left_out:
             say(f"{file.playlist.name}: left out {line}")

@@ -13,12 +13,13 @@ from sidecut.cli.context import back_up, opened
 from sidecut.cli.ingest import scan
 from sidecut.cli.terminal import Json, say, show, show_counts
 from sidecut.errors import SidecutError
-from sidecut.library import backups, folders, playlists, tracks
+from sidecut.library import backups, destinations, folders, playlists, tracks
 from sidecut.library import settings as stored
 from sidecut.library.database import Library
 from sidecut.library.edits import editing
 from sidecut.phrases import counted
 
+_MIRROR = "mirror_folder"  # no stored setting, but a short way to save one destination
 _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -90,16 +91,30 @@ def settings(
     as_json: Json = False,
 ) -> None:
     """Show the settings, or change some."""
+    from sidecut.work.sync import devices
+
     library = opened(context, create=bool(changes))
-    chosen = stored.load(library)
+    before = chosen = stored.load(library)
+    keys, mirror_folder = [*asdict(chosen), _MIRROR], None
     for change in changes or ():
         key, equals, text = change.partition("=")
-        if not equals or key not in asdict(chosen):
-            raise typer.BadParameter(f"{change} is not KEY=VALUE with a key of {', '.join(asdict(chosen))}")
-        chosen = replace(chosen, **{key: _value(key, text)})
+        if not equals or key not in keys:
+            raise typer.BadParameter(f"{change} is not KEY=VALUE with a key of {', '.join(keys)}")
+        if key == _MIRROR:
+            mirror_folder = text
+        else:
+            chosen = replace(chosen, **{key: _value(key, text)})
     if changes:
-        stored.save(library, chosen)
+        with library.writing():
+            stored.save(library, chosen)
+            if mirror_folder is not None or (chosen.export_preset, chosen.server_root) != (
+                before.export_preset,
+                before.server_root,
+            ):
+                devices.set_mirror(library, mirror_folder)
     shown = asdict(replace(chosen, lastfm_key=chosen.lastfm_key and "(set)"))
+    mirror = destinations.find(library, devices.MIRROR)
+    shown[_MIRROR] = str(mirror.folder) if mirror else ""
     show(shown, as_json, (), shown.items())
 
 
@@ -118,7 +133,7 @@ def _value(key: str, text: str) -> Any:
         except LookupError:
             raise typer.BadParameter(f"{key} takes an encoding, such as cp1251") from None
     if isinstance(default, str):
-        return os.path.abspath(text) if text and key.endswith("_folder") else text
+        return text
     if type(default) is int and text.isdecimal():
         return int(text)
     if type(default) is not int and text.lower() in _SWITCHES:

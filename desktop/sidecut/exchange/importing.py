@@ -1,16 +1,18 @@
 """Importing playlist files: `prepare` does the slow reading and matching, and `store` makes the edit."""
 
+import hashlib
 import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 from sidecut.errors import SidecutError
-from sidecut.exchange import merging, reading
+from sidecut.exchange import copies_folder, merging, reading
 from sidecut.exchange.exporting import unedited_export
 from sidecut.exchange.matching import Matcher
 from sidecut.exchange.parsed import ParsedPlaylist, key_in_file
@@ -22,6 +24,7 @@ from sidecut.library.playlists import Entry, Playlist, Reference
 from sidecut.library.tracks import History, Track
 
 _MOST_OF_AN_ALBUM = 0.8
+_MOST_HASHED = 2**20  # bytes
 
 
 class MatchedPlaylist(NamedTuple):
@@ -37,6 +40,7 @@ class Prepared:
     playlists: list[MatchedPlaylist] = field(default_factory=list)
     histories: dict[int, History] = field(default_factory=dict)
     errors: list[str] = field(default_factory=list)
+    stamps: dict[Path, str | None] = field(default_factory=dict)  # of each file, before it was read
 
 
 class Report(NamedTuple):
@@ -56,8 +60,10 @@ class Offer(NamedTuple):
 
 def prepare(library: Library, paths: Iterable[Path], matcher: Matcher | None = None) -> Prepared:
     match = cache((matcher or Matcher(tracks.every(library, forgotten=True))).match)
+    copies_in = cache(partial(_copied_tracks, library))
     prepared = Prepared()
     for path in dict.fromkeys(Path(os.path.abspath(each)) for each in paths):
+        prepared.stamps[path] = stamp_of(path)
         try:
             contents = reading.read(path)
         except SidecutError as error:
@@ -68,7 +74,9 @@ def prepare(library: Library, paths: Iterable[Path], matcher: Matcher | None = N
         for parsed in contents.playlists:
             seen[key_in_file(parsed)] += 1
             key = key_in_file(parsed, seen[key_in_file(parsed)])
-            entries = [Entry(match(reference), reference) for reference in parsed.references]
+            entries = [
+                Entry(copies_in(path.parent)(ref.location) or match(ref), ref) for ref in parsed.references
+            ]
             prepared.playlists.append(
                 MatchedPlaylist(path, key, parsed, entries, export and export.playlist_id)
             )
@@ -89,7 +97,19 @@ def store(edit: Edit, prepared: Prepared) -> list[Report]:
             reports.append(_report(edit.library, stored if matched.entries else stored._replace(entries=[])))
         playlist_files.set_merge_bases(edit, source, bases)
         playlist_files.set_answered(edit.library, [path])
+        playlist_files.set_stamp(edit.library, source, prepared.stamps[Path(os.fsdecode(path))] or "?")
     return reports
+
+
+def stamp_of(path: Path) -> str | None:
+    """What differs once a file is edited. A small one is read, as FAT keeps times only to 2 s."""
+    with suppress(OSError):
+        if path.is_file():
+            status = path.stat()
+            if status.st_size > _MOST_HASHED:
+                return f"{status.st_size} {status.st_mtime_ns}"
+            return hashlib.sha256(path.read_bytes()).hexdigest()
+    return None
 
 
 def offers(library: Library) -> list[Offer]:
@@ -126,6 +146,17 @@ def match_late_arrivals(library: Library) -> None:
             if found:
                 with editing(library, "Match") as edit:
                     playlists.resolve(edit, playlist_id, found)
+
+
+def _copied_tracks(library: Library, folder: Path) -> Callable[[str], int | None]:
+    """What gives the track for a line that names one of the copies in `folder`."""
+    find = copies_folder.finder(library, folder)
+
+    def track_id(location: str) -> int | None:
+        record = find(location)
+        return record.track_id if record and tracks.uids(library, [record.track_id]) else None
+
+    return track_id
 
 
 def _store(edit: Edit, matched: MatchedPlaylist, base: MergeBase | None) -> MergeBase:

@@ -2,8 +2,11 @@
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
+from typing import Literal
 
 from sidecut.library.playlists import Entry, Reference
+
+Side = Literal["ours", "theirs"]
 
 
 def align(
@@ -53,6 +56,26 @@ def merge(base: Sequence[Entry], ours: Sequence[Entry], theirs: Sequence[Entry])
             arrivals.setdefault(anchor, []).append(key)
     merged = [*arrivals[None], *(each for key in order for each in (key, *arrivals.get(key, ())))]
     return [mine.get(key) or new[key] for key in merged]
+
+
+def reorder(
+    base: Sequence[Entry], ours: Sequence[Entry], theirs: Sequence[Entry], *, prefer: Side | None
+) -> list[Entry] | None:
+    """`ours` with their moves too. None if both reordered one passage, and neither is preferred."""
+    keys = [_keys(each) for each in (base, ours, theirs)]
+    common = set(keys[0]).intersection(*keys)
+    was, mine, new = ([key for key in each if key in common] for each in keys)
+    order: list[Hashable] = []
+    seen: set[Hashable] = set()
+    for end, at_one_place in enumerate(zip(was, mine, new, strict=True), 1):
+        seen.update(at_one_place)
+        if len(seen) == end:  # all three have had the same songs so far, so a passage ends here
+            before, here, there = (each[len(order) : end] for each in (was, mine, new))
+            if not prefer and before != here != there != before:
+                return None
+            order += there if here == before or (prefer == "theirs" and there != before) else here
+    entries, moved = dict(zip(keys[1], ours, strict=True)), iter(order)
+    return [entries[next(moved) if key in common else key] for key in keys[1]]
 
 
 def _spelling(reference: Reference) -> Hashable:

@@ -14,14 +14,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sidecut.errors import SidecutError
-from sidecut.library import playlists, settings, topics
+from sidecut.library import destinations, playlists, settings, topics
 from sidecut.library.database import WITHOUT_SECRETS, DamagedLibraryError, Library, backup_folder, is_in_use
 from sidecut.library.playlists import Playlist
 from sidecut.library.topics import Topic
 from sidecut.library.tracks import HAS_USER_DATA, REFERRING_TABLES
 
 #: A change in any of these is worth a backup. Plays alone are worth one a day.
-TOPICS: frozenset[Topic] = frozenset({"playlists", "feedback", "namesakes"})
+TOPICS: frozenset[Topic] = frozenset({"playlists", "feedback", "namesakes", "destinations"})
 
 _KEEP_LATEST = 3
 _KEEP_PERIODS = 6  # of ten minutes
@@ -29,7 +29,7 @@ _KEEP_DAYS = 14
 _NAME = "%Y-%m-%d %H.%M.%S.%f.db"
 _KEPT_WHOLE = (
     *("roots", "playlists", "merge_bases", "exports", "playlist_files", "exclusions", "namesakes"),
-    *("revisions", "sqlite_sequence"),
+    *("destinations", "copies", "import_stamps", "revisions", "sqlite_sequence"),
 )
 
 
@@ -123,6 +123,7 @@ def restore_all(path: Path, backup: Path) -> Path:
             key = settings.load(replaced).lastfm_key
         # A yes to look-ups in the backup may have been taken back since.
         settings.save(restored, replace(settings.load(restored), online=None, lastfm_key=key))
+        destinations.forget_merge_bases(restored)
         restored.close()
         shutil.copyfile(restored.path, partial)
     for suffix in ("", "-wal", "-shm"):

@@ -53,6 +53,15 @@ def is_in_use(path: Path) -> bool:
     return False
 
 
+@contextmanager
+def locked(file: Path | str, while_waiting: Callable[[], None]) -> Iterator[None]:
+    """Hold a lock among all threads and processes. It goes with its holder, however that ends."""
+    with closing(sqlite3.connect(file, timeout=0.2, isolation_level=None)) as lock:
+        while not _takes(lock, "PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE"):
+            while_waiting()
+        yield
+
+
 #: `id IN {MANY}`, with the parameter `many(ids)`, takes any number of ids.
 MANY = "(SELECT value FROM json_each(?))"
 
@@ -152,10 +161,7 @@ class Library:
     @contextmanager
     def scan_lock(self, while_waiting: Callable[[], None] = lambda: None) -> Iterator[None]:
         """Be the only one, among all processes, who matches tracks to files. Edits go on meanwhile."""
-        file = f"{os.path.realpath(self.path)}-scan"
-        with self._explained(), closing(sqlite3.connect(file, timeout=0.2, isolation_level=None)) as lock:
-            while not _takes(lock, "PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE"):
-                while_waiting()
+        with self._explained(), locked(f"{os.path.realpath(self.path)}-scan", while_waiting):
             yield
 
     def _open(self, target: Path | str, pragmas: str = "") -> None:

@@ -63,7 +63,7 @@ def offline_root(library: Library) -> tuple[bytes, int] | None:
 
 
 def move(library: Library, old: bytes, new: bytes, *, may_return: bool = False) -> None:
-    """Carry along what is known by a path in a folder: exclusions, and playlist files with their history.
+    """Carry along what is known by a path in a folder: exclusions, playlist files, copies, destinations.
 
     If the folder `may_return`, what is known of the old place is kept too.
     """
@@ -75,7 +75,7 @@ def move(library: Library, old: bytes, new: bytes, *, may_return: bool = False) 
     with editing(library, "Move") as edit, library.writing("offers") as db:
         feedback.set_excluded(edit, () if may_return else moved, excluded=False)
         feedback.set_excluded(edit, moved.values(), excluded=True)
-        for table in ("playlist_files", "merge_bases", "exports"):
+        for table in ("playlist_files", "merge_bases", "import_stamps", "exports", "copies", "destinations"):
             for path, *rest in library.read(f"SELECT * FROM {table} WHERE {_WITHIN}", _bounds(old)):
                 row = [paths.rebased(path, old, new), *rest]
                 db.execute(f"REPLACE INTO {table} VALUES ({','.join('?' * len(row))})", row)

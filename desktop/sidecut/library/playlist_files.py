@@ -1,6 +1,7 @@
 """The record of playlist files: those found by a scan, those imported, and those that Sidecut wrote."""
 
 import json
+import os
 from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
@@ -63,6 +64,26 @@ def set_merge_bases(edit: Edit, path: bytes, by_key: dict[str, MergeBase]) -> No
     others = [row for row in scope.rows(edit.library) if row[1] not in by_key]
     rows = [(path, key, playlist_id, json.dumps(entries)) for key, (playlist_id, entries) in by_key.items()]
     edit.replace(scope, [*others, *rows])
+
+
+def with_merge_base(library: Library) -> set[bytes]:
+    return set(library.column("SELECT path FROM merge_bases JOIN playlists ON id = playlist_id"))
+
+
+def imported(library: Library) -> dict[bytes, str | None]:
+    """The imported files whose playlists still exist, each with its stamp when it was last read."""
+    rows = library.read(
+        """SELECT DISTINCT path, stamp
+           FROM merge_bases JOIN playlists ON id = playlist_id LEFT JOIN import_stamps USING (path)"""
+    )
+    # Files that 0.1.0 imported have no stamp, and nor have exports.
+    exported = {os.path.realpath(each.path) for each in exports(library)}
+    return {path: stamp for path, stamp in rows if stamp or path not in exported}
+
+
+def set_stamp(library: Library, path: bytes, stamp: str) -> None:
+    with library.writing() as db:
+        db.execute("REPLACE INTO import_stamps VALUES (?, ?)", [path, stamp])
 
 
 def exports(library: Library, path: bytes | None = None) -> list[Exported]:

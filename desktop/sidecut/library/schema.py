@@ -1,5 +1,9 @@
 """The library's tables, as numbered migrations. A released migration is never edited: add the next one."""
 
+import json
+import os
+from pathlib import Path
+
 from sqlite_utils import Database, Migrations
 
 APPLICATION_ID = 0x53437574  # "SCut"
@@ -214,3 +218,35 @@ ALTER TABLE tracks ADD COLUMN heard_terms TEXT NOT NULL DEFAULT '';  -- those of
 @migrations(name="004_taggings")
 def _taggings(db: Database) -> None:
     db.executescript(_TAGGINGS)
+
+
+_DESTINATIONS = """
+CREATE TABLE destinations (
+    path BLOB NOT NULL UNIQUE, id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE,
+    options TEXT NOT NULL, playlist_ids TEXT NOT NULL DEFAULT 'null', paused INTEGER NOT NULL DEFAULT 0,
+    mount BLOB, files TEXT NOT NULL DEFAULT '[]', status TEXT NOT NULL DEFAULT '{}'
+);
+CREATE TABLE copies (
+    path BLOB NOT NULL, digest TEXT NOT NULL, size INTEGER NOT NULL, track_id INTEGER NOT NULL,
+    version TEXT NOT NULL, PRIMARY KEY (path, digest)
+) WITHOUT ROWID;
+CREATE TABLE import_stamps (path BLOB PRIMARY KEY, stamp TEXT NOT NULL);
+"""
+
+
+@migrations(name="005_destinations")
+def _destinations(db: Database) -> None:
+    db.executescript(_DESTINATIONS)
+    for (text,) in db.execute("SELECT value FROM settings WHERE key = 'settings'").fetchall():
+        chosen = json.loads(text)
+        if folder := chosen.pop("mirror_folder", ""):
+            preset = chosen.get("export_preset", "computer")
+            options = {"preset": preset, "root": chosen.get("server_root", "") if preset == "server" else ""}
+            exported = (Path(os.fsdecode(path)) for (path,) in db.execute("SELECT path FROM exports"))
+            place = Path(folder), ".m3u" if preset == "car" else ".m3u8"
+            files = sorted({path.name for path in exported if (path.parent, path.suffix) == place})
+            db.execute(
+                "INSERT INTO destinations (path, name, options, files) VALUES (?, 'Exports', ?, ?)",
+                [os.fsencode(folder), json.dumps(options), json.dumps(files)],
+            )
+            db.execute("UPDATE settings SET value = ? WHERE key = 'settings'", [json.dumps(chosen)])

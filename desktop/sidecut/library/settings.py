@@ -25,7 +25,6 @@ class Settings:
     split_method: str = "default"
     export_preset: str = "computer"
     server_root: str = ""  # where the music folder is on the server
-    mirror_folder: str = ""  # where exports of every playlist are kept up to date
 
 
 def load(library: Library) -> Settings:

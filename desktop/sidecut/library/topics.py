@@ -21,6 +21,9 @@ Topic = Literal[
     "terms",  # what look-ups, the tagger and the user have added to tracks' terms, or taken away
     "playlists",  # playlists, their entries and their dismissals
     "feedback",  # ratings, exclusions and corrections of terms
+    "destinations",  # the destinations and their choices, or a request to sync them
+    "synced",  # how the last sync of each destination went
+    "incoming",  # which playlist files have edits that are not merged yet
     "plays",
     "settings",
 ]

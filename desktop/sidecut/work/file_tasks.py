@@ -4,15 +4,16 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from sidecut import paths
-from sidecut.exchange import exporting, importing, song_lists
-from sidecut.exchange.styles import Style
+from sidecut.exchange import importing, incoming, song_lists
 from sidecut.library import folders, search
 from sidecut.library.database import Library
+from sidecut.library.destinations import Destination, Options
 from sidecut.library.edits import editing
 from sidecut.library.playlists import Entry
 from sidecut.work import music_folders, restoring
 from sidecut.work.ingest import scanning
 from sidecut.work.process.progress import Progress
+from sidecut.work.sync import devices, exports, syncing
 
 
 class FileTasks:
@@ -43,15 +44,36 @@ class FileTasks:
     def prepare_restore(self, backup: Path, name: str) -> restoring.Restored:
         return restoring.prepare(self._library, backup, name)
 
-    def plan_export(
-        self, playlist_ids: Collection[int], folder: Path, style: Style, *, copy: bool, as_mp3: bool
-    ) -> exporting.Plan:
-        return exporting.plan(self._library, playlist_ids, folder, style, copy=copy, as_mp3=as_mp3)
+    def preview_export(
+        self, playlist_ids: Collection[int], folder: Path, options: Options
+    ) -> exports.Preview:
+        return exports.preview(self._library, playlist_ids, folder, options)
 
-    def export(self, plan: exporting.Plan, *, progress: Progress) -> list[str]:
-        """Carry out a plan that the user has seen, conflicts and all. Returns what was left out."""
-        written = exporting.write(self._library, plan, overwrite=True, progress=progress)
+    def export(
+        self, playlist_ids: Collection[int], folder: Path, options: Options, *, progress: Progress
+    ) -> list[str]:
+        """Returns what was left out."""
+        written = exports.export(self._library, playlist_ids, folder, options, progress=progress)
         return [f"{file.playlist.name}: {line}" for file in written for line in file.left_out]
+
+    def save_destination(
+        self,
+        earlier: Destination | None,
+        name: str,
+        folder: Path,
+        options: Options,
+        playlist_ids: list[int] | None,
+    ) -> Destination:
+        return devices.save(self._library, earlier, name, folder, options, playlist_ids)
+
+    def refill(self, destination: Destination) -> None:
+        devices.refill(self._library, destination)
+
+    def replace_files_in_the_way(self, destination: Destination) -> None:
+        syncing.replace_files_in_the_way(self._library, destination)
+
+    def prepare_incoming(self) -> list[incoming.Incoming]:
+        return incoming.prepare(self._library, syncing.edited_files(self._library))
 
     def forget(self, track_ids: Sequence[int]) -> None:
         music_folders.forget(self._library, track_ids)

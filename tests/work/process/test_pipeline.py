@@ -2,11 +2,10 @@
 
 import shutil
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 
 import pytest
 
-from sidecut.library import backups, models, problems, settings, sounds, tracks
+from sidecut.library import backups, models, problems, sounds, tracks
 from sidecut.library.database import Library
 from sidecut.scan import reading
 from sidecut.sound import analysis
@@ -15,7 +14,7 @@ from sidecut.work.file_tasks import FileTasks
 from sidecut.work.ingest import scanning, training, word_vectors
 from sidecut.work.process import scheduler, watcher
 from sidecut.work.process.pipeline import Pipeline
-from tests.music import make_playlist, scan, song, states, wait_until
+from tests.music import add_destination, make_playlist, scan, song, states, wait_until
 from tests.work import unruly
 
 
@@ -113,8 +112,7 @@ def test_features_of_an_old_version_serve_until_all_are_new(library, music, star
 
 
 def test_exports_and_backups_follow_edits_and_moved_files(library, music, start, tmp_path):
-    (exports := tmp_path / "exports").mkdir()
-    settings.save(library, replace(settings.load(library), mirror_folder=str(exports)))
+    add_destination(library, exports := tmp_path / "exports")
     scan(library)
     make_playlist(library, "P", [1])
     start().pause(True)

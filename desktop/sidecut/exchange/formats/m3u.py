@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from statistics import median
+from urllib.parse import unquote
 
 from sidecut.exchange.parsed import Contents, Document, ParsedPlaylist, limited, lines, seconds
 from sidecut.library.playlists import Reference
@@ -14,6 +15,9 @@ _ADDRESS = re.compile(r"(?i)file:.*|([a-z][a-z0-9+.-]+://|spotify:)\S+")
 _FILE_NAME = re.compile(r".*\.\w{2,4}")
 _SAMPLE = 200  # lines
 _LONGEST_SONG = 20_000  # seconds; a list whose median length is more has milliseconds
+# No one line names "No #1.flac" for both VLC, which needs a URL, and MPD, which does not decode one. But MPD
+# starts a new line after 4,095 bytes, so it alone reads a path at the end of this comment.
+_FOR_MPD = "# For MPD:".ljust(4096)
 
 
 def parse(document: Document) -> Contents | None:
@@ -51,5 +55,14 @@ def render(references: Iterable[Reference]) -> list[str]:
     written = ["#EXTM3U"]
     for song in references:
         label = _UNPRINTABLE.sub(" ", " - ".join(filter(None, [song.artist, song.title]))).strip()
-        written += [f"#EXTINF:{round(song.duration) if song.duration else -1},{label}", song.location]
+        written.append(f"#EXTINF:{round(song.duration) if song.duration else -1},{label}")
+        if song.location.startswith("file:///") and (path := _plain_path(song.location)):
+            written.append(_FOR_MPD + path)
+        written.append(song.location)
     return written
+
+
+def _plain_path(url: str) -> str | None:
+    """The path of a `file:` URL that MPD would pass over, if a line can hold it."""
+    path = unquote(url.removeprefix("file://"), errors="surrogateescape")
+    return path if f"file://{path}" != url and not _UNPRINTABLE.search(path.replace(" ", "")) else None

@@ -1,4 +1,4 @@
-"""The settings: folders, suggestions, online look-ups and export."""
+"""The settings: folders, suggestions and online look-ups."""
 
 import os
 from collections.abc import Mapping
@@ -6,15 +6,14 @@ from collections.abc import Mapping
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLayout, QLineEdit, QSpinBox, QTabWidget, QWidget
 
 from sidecut import paths
-from sidecut.exchange import styles
 from sidecut.library import feedback, folders, tracks
 from sidecut.library.feedback import Exclusion
 from sidecut.scan.code_pages import CODE_PAGES
 from sidecut.ui.commands import library as commands
 from sidecut.ui.dialogs.consent import WHAT_IS_SENT, WHY_A_CONTACT, ContactField
-from sidecut.ui.dialogs.questions import Dialog, Listing, ask_folder
+from sidecut.ui.dialogs.questions import Dialog, Listing
 from sidecut.ui.services.session import Session
-from sidecut.ui.widgets.parts import SPRING, button, choice, choose, column, label, named, panel, row
+from sidecut.ui.widgets.parts import SPRING, button, choice, choose, column, label, panel, row
 
 _MARGINS = (14, 14, 14, 14)
 
@@ -26,7 +25,6 @@ class SettingsDialog(Dialog):
         self.tabs.addTab(panel(self._folders_tab()), "Folders")
         self.tabs.addTab(panel(self._suggestions_tab()), "Suggestions")
         self.tabs.addTab(panel(self._online_tab()), "Online")
-        self.tabs.addTab(panel(self._export_tab()), "Export")
         self.offer("Save", self._save)
         self.lay_out(self.tabs)
         session.subscribe(self, {"folders", "feedback"}, self._fill)
@@ -77,24 +75,6 @@ class SettingsDialog(Dialog):
         why = label(WHY_A_CONTACT, "quiet", wrap=True)
         return column(self.online, sent, self._titles, details, why, SPRING, margins=_MARGINS, gap=12)
 
-    def _export_tab(self) -> QLayout:
-        settings = self.session.settings
-        self._preset = choice("Export for", {key: name for key, (name, _) in styles.PRESETS.items()})
-        choose(self._preset, settings.export_preset)
-        self._root = QLineEdit(settings.server_root, placeholderText="Only for a server, such as /srv/music")
-        self._mirror = named(QLineEdit(settings.mirror_folder, placeholderText="No folder"), "Folder")
-        browse = button(
-            "Choose…", lambda: ask_folder(self.session, "Folder", lambda to: self._mirror.setText(str(to)))
-        )
-        return column(
-            _form({"Export for": self._preset, "Music folder there": self._root}),
-            label("Keep an export of every playlist up to date in this folder:"),
-            row(self._mirror, browse),
-            SPRING,
-            margins=_MARGINS,
-            gap=12,
-        )
-
     def _list_methods(self, methods: dict[str, dict[str, str]]) -> None:
         settings = self.session.settings
         for box, task, key in (
@@ -134,7 +114,6 @@ class SettingsDialog(Dialog):
 
     def _save(self) -> None:
         before = self.session.settings
-        mirror = self._mirror.text().strip()
         self.session.change_settings(
             workers=self._workers.value(),
             tag_encoding=self._encoding.currentData(),
@@ -144,9 +123,6 @@ class SettingsDialog(Dialog):
             look_up_titles=self._titles.isChecked(),
             lastfm_key=self._key.text().strip(),
             contact=self._contact.address(),
-            export_preset=self._preset.currentData(),
-            server_root=self._root.text().strip(),
-            mirror_folder=mirror and os.path.abspath(os.path.expanduser(mirror)),
         )
         self.accept()
 

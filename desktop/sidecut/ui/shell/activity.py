@@ -3,8 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
-from sidecut.library import problems
+from sidecut.library import destinations, problems
 from sidecut.phrases import counted, span
+from sidecut.ui.commands import destinations as destination_commands
 from sidecut.ui.dialogs.problems import ProblemsDialog
 from sidecut.ui.services.session import Session
 from sidecut.ui.widgets.parts import as_tooltip, column, label, named, retool, row, tool
@@ -16,6 +17,7 @@ _VERBS = {
     "tag": "Hearing genres and moods",
     "learn": "Learning",
     "fetch": "Looking up artists",
+    "sync": "Syncing",
 }
 
 
@@ -23,15 +25,19 @@ class Activity(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._jobs: dict[str, Status] = {"scan": Status("scan"), "analysis": Status()}  # first when busy
+        # The first that is busy is shown.
+        self._jobs: dict[str, Status] = {"sync": Status(), "scan": Status("scan"), "analysis": Status()}
         self._paused = False
         self._paused_at = ""
         self.text = label(kind="quiet")
         self.text.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._bar = named(QProgressBar(textVisible=False), "Progress of background work")
         self.pause = tool("Pause background work", self._toggle, "pause")
+        self.stop = tool("Stop syncing", self._stop_syncing, "stop")
         self._problems = tool("", lambda: ProblemsDialog(session).open(), "alert-circle-outline")
-        self.setLayout(row(column(None, self.text, self._bar, None, gap=4), self.pause, self._problems))
+        self.setLayout(
+            row(column(None, self.text, self._bar, None, gap=4), self.stop, self.pause, self._problems)
+        )
         self.setMinimumWidth(180)
         self.setMaximumWidth(370)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
@@ -60,6 +66,10 @@ class Activity(QWidget):
         retool(self.pause, *(("Resume", "play") if self._paused else ("Pause background work", "pause")))
         self._show()
 
+    def _stop_syncing(self) -> None:
+        if destination := destinations.get(self._session.library, self._jobs["sync"].subject or 0):
+            destination_commands.set_paused(self._session, destination, True)
+
     def _show(self) -> None:
         status = next((each for each in self._jobs.values() if each.stage != "idle"), None)
         notices = [each.notice for each in self._jobs.values() if each.notice]
@@ -67,7 +77,9 @@ class Activity(QWidget):
             self._paused_at if self._paused else _describe(status) if status else "".join(notices[:1])
         )
         self.text.setToolTip(as_tooltip("\n".join(notices)))
-        self.pause.setVisible(self._paused or status is not None)
+        busy = {each.stage for each in self._jobs.values()} - {"idle"}
+        self.stop.setVisible("sync" in busy)
+        self.pause.setVisible(self._paused or bool(busy - {"sync"}))
         self._bar.setVisible(bool(status and status.total))
         if status and status.total:
             self._bar.setValue(100 * status.done // status.total)

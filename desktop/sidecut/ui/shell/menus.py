@@ -9,13 +9,16 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from sidecut import __version__
-from sidecut.library import folders, playlists, tracks
+from sidecut.library import destinations, folders, playlists, tracks
+from sidecut.library.destinations import Destination
 from sidecut.library.playlists import Playlist
+from sidecut.ui.commands import destinations as destination_commands
 from sidecut.ui.commands import library as library_commands
 from sidecut.ui.commands import playlists as playlist_commands
 from sidecut.ui.commands import songs as song_commands
 from sidecut.ui.commands.selection import Selection
 from sidecut.ui.dialogs.backups import BackupsDialog
+from sidecut.ui.dialogs.destination import DestinationDialog
 from sidecut.ui.dialogs.export import ExportDialog
 from sidecut.ui.dialogs.problems import ProblemsDialog
 from sidecut.ui.dialogs.questions import ask
@@ -69,6 +72,7 @@ class Menus:
         self._need_music = [self._songs, self._playlist, view]
         self._session.menu_wanted.connect(self._songs.popup)
         window.sidebar.playlist_menu_wanted.connect(self._pop_playlist_menu)
+        window.sidebar.destination_menu_wanted.connect(self._pop_destination_menu)
 
     def set_has_music(self, has_music: bool) -> None:
         for menu in self._need_music:
@@ -81,6 +85,7 @@ class Menus:
             ("Add Music Folder…", partial(library_commands.choose_folder, session), _Key.Open),
             ("Import Playlists…", partial(library_commands.choose_playlists, session), "Ctrl+Shift+O"),
             ("Export All Playlists…", self._export_all, "Ctrl+Shift+E"),
+            ("New Destination…", lambda: DestinationDialog(session).open()),
             None,
             ("Scan for Changes", partial(folders.request_scan, session.library), _Key.Refresh),
             ("Files with Problems…", lambda: ProblemsDialog(session).open()),
@@ -182,11 +187,15 @@ class Menus:
     def _fill_playlist(self, menu: QMenu) -> QMenu:
         session, on = self._session, self._on_playlist
         _fill(menu, ("New Playlist…", partial(playlist_commands.new, session), _Key.New), None)
-        *_, learn, _ = _fill(
+        _fill(
             menu,
             ("Split", on(playlist_commands.split), "Ctrl+T"),
             ("Order for Flow…", on(playlist_commands.order)),
             ("Export…", on(lambda session, playlist: ExportDialog(session, [playlist]).open()), "Ctrl+E"),
+        )
+        _rebuilt(_submenu(menu, "Send to Destination"), self._list_destinations)
+        *_, learn, _ = _fill(
+            menu,
             None,
             ("Rename…", on(playlist_commands.rename), "F2"),
             ("Duplicate", on(playlist_commands.duplicate), "Ctrl+D"),
@@ -216,6 +225,24 @@ class Menus:
             self._playlist.exec(at)
         finally:
             self._menu_playlist = None
+
+    def _pop_destination_menu(self, destination: Destination, at: QPoint) -> None:
+        session, menu = self._session, QMenu(self._window.sidebar)
+        _fill(
+            menu,
+            ("Sync Now", partial(destination_commands.set_paused, session, destination, False)),
+            ("Stop Syncing", partial(destination_commands.set_paused, session, destination, True)),
+            ("Change…", lambda: DestinationDialog(session, destination).open()),
+            ("Forget…", partial(destination_commands.forget, session, destination)),
+        )
+        menu.exec(at)
+        menu.deleteLater()
+
+    def _list_destinations(self, menu: QMenu) -> None:
+        session, ids = self._session, [own.id] if (own := self._target()) else []
+        for each in destinations.every(session.library) if ids else ():
+            _fill(menu, (as_menu_text(each.name), partial(destination_commands.send, session, each, ids[0])))
+        _fill(menu, ("New Destination…", lambda: DestinationDialog(session, start=ids).open()))
 
     def _list_playlists(self, menu: QMenu, *, move: bool) -> None:
         if not move:

@@ -14,6 +14,7 @@ from sidecut.ui.commands import library as commands
 from sidecut.ui.dialogs.consent import WHAT_IS_SENT, WHY_A_CONTACT, ContactField
 from sidecut.ui.dialogs.offers import OffersDialog
 from sidecut.ui.services.session import Session
+from sidecut.ui.shell.sync_notices import SyncNotices
 from sidecut.ui.widgets.parts import button, column, label, panel, row
 
 if TYPE_CHECKING:
@@ -54,6 +55,7 @@ class Banner(QWidget):
         self._strip.hide()
         self._hushed = False
         self._offered = False
+        self._sync = SyncNotices(session, self._refresh)
         self._layout = column()
         self.setLayout(self._layout)
         session.subscribe(self, {"tracks", "offers", "settings"}, self._refresh)
@@ -75,6 +77,8 @@ class Banner(QWidget):
     def _most_pressing(self) -> tuple[str, Callable[[], QLayout]]:
         """Its text, and what makes the controls for answering."""
         session, library = self._session, self._session.library
+        if question := self._sync.most_pressing():
+            return question
         if session.is_demo:
             text = "This is the demo. Its songs are synthetic, and it has a library of its own."
             return text, lambda: row(button("Leave the Demo", lambda: session.leaving.emit(None)))

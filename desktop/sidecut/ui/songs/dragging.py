@@ -12,6 +12,7 @@ from sidecut.library.database import Library
 from sidecut.library.playlists import Entry, Reference
 
 _FORMAT = "application/x-sidecut-songs"
+_PLAYLIST_FORMAT = "application/x-sidecut-playlist"
 _MOST_FILES = 2_000  # given to other programs
 
 
@@ -43,6 +44,20 @@ def unpack(library: Library, data: QMimeData) -> DragPayload | list[Path]:
                 [Entry(i, fields and Reference(*fields)) for i, fields in entries], playlist_id, positions
             )
     return local_files(data)
+
+
+def pack_playlist(library: Library, playlist_id: int) -> QMimeData:
+    data = QMimeData()
+    data.setData(_PLAYLIST_FORMAT, json.dumps([str(library.path), playlist_id]).encode())
+    return data
+
+
+def playlist_in(library: Library, data: QMimeData) -> int | None:
+    """The id of the playlist that is dragged, if it is one of this library's."""
+    if not data.hasFormat(_PLAYLIST_FORMAT):
+        return None
+    origin, playlist_id = json.loads(bytes(data.data(_PLAYLIST_FORMAT).data()))
+    return int(playlist_id) if origin == str(library.path) else None
 
 
 def local_files(data: QMimeData) -> list[Path]:

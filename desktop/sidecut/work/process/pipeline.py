@@ -6,7 +6,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 from sidecut.errors import SidecutError
-from sidecut.exchange import exporting, styles
 from sidecut.library import backups, folders, settings, sounds, taggings, tracks
 from sidecut.library.database import Library
 from sidecut.sound import analysis, tagger
@@ -17,11 +16,13 @@ from sidecut.work.process.children import Child
 from sidecut.work.process.progress import Progress, Stage, Status
 from sidecut.work.process.scheduler import Interrupted, Job, Scheduler
 from sidecut.work.process.watcher import FolderWatcher
+from sidecut.work.sync.background import Syncer
 
 _REPORT_EVERY = 0.25  # seconds
 _RESCAN_SECONDS = 1_800.0  # network shares tell of no changes
 _OFFLINE_SECONDS = 120.0
 _FAILED_LOOKUP_SECONDS = 3_600.0
+_DEVICE_SECONDS = 3.0
 _FIRST_ROUND, _LARGEST_ROUND = 150, 3_000  # tracks
 
 
@@ -29,6 +30,12 @@ class Pipeline:
     def __init__(self, path: Path, *, report: Callable[[str, Status], None]) -> None:
         self._report = report
         self._has_stalled_drive = self._has_failed_lookups = False
+        syncer = Syncer(
+            lambda destination, should_stop: self._progress(
+                "sync", "sync", should_stop, subject=destination.id
+            ),
+            lambda: self._scheduler.make_due("sync"),
+        )
         jobs = {
             "scan": Job(self._scan, {"folders", "settings"}, period=self._scan_period),
             "analysis": Job(self._analyse, {"tracks", "problems"}, waits_for=("scan",), can_pause=True),
@@ -52,7 +59,10 @@ class Pipeline:
                 can_pause=True,
             ),
             "backups": Job(backups.keep_up, {*backups.TOPICS, "plays"}, rest=30),
-            "exports": Job(_export, {"playlists", "tracks", "settings"}, rest=2),
+            "sync": Job(
+                syncer.sync, {"playlists", "tracks", "destinations"}, period=lambda _: _RESCAN_SECONDS, rest=2
+            ),
+            "devices": Job(syncer.watch, set(), period=lambda _: _DEVICE_SECONDS),
         }
         self._scheduler = Scheduler(path, jobs, report)
         self._watcher = FolderWatcher(lambda: self._scheduler.make_due("scan"))
@@ -137,7 +147,12 @@ class Pipeline:
         return self._scheduler.paused
 
     def _progress(
-        self, job: str, stage: Stage, should_stop: Callable[[], bool], whole: tuple[int, int] | None = None
+        self,
+        job: str,
+        stage: Stage,
+        should_stop: Callable[[], bool],
+        whole: tuple[int, int] | None = None,
+        subject: int | None = None,
     ) -> Progress:
         """For one round of longer work, `whole` is what was done before it, and all that there is to do."""
         started = time.monotonic()
@@ -151,7 +166,7 @@ class Pipeline:
                 reported = now
                 before, total = whole or (0, total)
                 left = (total - before - done) * (now - started) / done if total and done > 10 else None
-                self._report(job, Status(stage, before + done, total, left))
+                self._report(job, Status(stage, before + done, total, left, subject=subject))
 
         return progress
 
@@ -169,11 +184,3 @@ def _learn_words(path: Path, *, progress: Progress) -> None:
     with Library(path) as library:
         progress(0, 0)
         word_vectors.learn(library)
-
-
-def _export(library: Library) -> None:
-    chosen = settings.load(library)
-    if chosen.mirror_folder:
-        style = styles.preset(chosen.export_preset, root=chosen.server_root)
-        for path in exporting.mirror(library, Path(chosen.mirror_folder), style):
-            raise SidecutError(f"{path.name} was changed outside Sidecut, so it is not kept up to date")

@@ -1,0 +1,1 @@
+"""Exports, destinations, and keeping those in step with the playlists."""
