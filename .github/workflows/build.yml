@@ -36,6 +36,9 @@ jobs:
           python: ${{ matrix.python }}
       - run: python packaging/launch.py check
         if: runner.os == 'Linux'
+      - name: Install the players that tests start
+        run: sudo apt-get update -qq && sudo apt-get install -y -qq --no-install-recommends vlc-bin vlc-plugin-base mpv mpd mpc
+        if: runner.os == 'Linux'
       - run: python packaging/launch.py test -q
 
   # What `pip install` may give a user this week: the newest releases under the caps, or the lower bounds.

@@ -153,8 +153,9 @@ def _copied_tracks(library: Library, folder: Path) -> Callable[[str], int | None
     find = copies_folder.finder(library, folder)
 
     def track_id(location: str) -> int | None:
-        record = find(location)
-        return record.track_id if record and tracks.uids(library, [record.track_id]) else None
+        if not (record := find(location)) or tracks.id_at(library, os.path.normpath(folder / location)):
+            return None
+        return record.track_id if tracks.uids(library, [record.track_id]) else None
 
     return track_id
 
