@@ -41,6 +41,12 @@ def words(text: str) -> list[str]:
     return _PUNCTUATION.sub(" ", fold(text).replace("'", "")).split()
 
 
+def singular(word: str) -> str:
+    """Of an English noun, roughly."""
+    is_plural = len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is", "blues", "as"))
+    return word[:-1] if is_plural else word
+
+
 def is_placeholder(name: str) -> bool:
     """Whether `name` is what taggers write for nobody, such as "Various Artists" or "<Unknown>"."""
     return _NOBODY.fullmatch(fold(name)) is not None

@@ -13,7 +13,7 @@ from typing import Annotated
 import typer
 
 from sidecut import __version__
-from sidecut.cli import arranging, import_export, ingest, listing, maintenance, suggesting, syncing
+from sidecut.cli import arranging, finding, import_export, ingest, listing, maintenance, suggesting, syncing
 from sidecut.errors import SidecutError, UsageError, explain
 from sidecut.library.database import default_path
 from sidecut.work.log import start_log
@@ -22,6 +22,7 @@ _COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
     "Prepare": (ingest.scan, ingest.analyse, ingest.fetch, ingest.learn, ingest.demo),
     "Look": (listing.tracks, listing.playlists, listing.problems, listing.unmatched),
     "Playlists in and out": (import_export.import_, import_export.export, syncing.destination, syncing.sync),
+    "Find": (finding.find, finding.rate, finding.conditions),
     "Ask": (suggesting.suggest, suggesting.sort, suggesting.misfits, suggesting.similar, suggesting.evaluate),
     "Arrange": (arranging.split, arranging.propose, arranging.mix, arranging.path, arranging.order),
     "Look after": (
@@ -56,7 +57,13 @@ def build(open_window: Callable[[Path], int]) -> typer.Typer:
 
     for panel, commands in _COMMANDS.items():
         for command in commands:
-            app.command(command.__name__.rstrip("_").replace("_", "-"), rich_help_panel=panel)(command)
+            # A text may start with a minus, as "-genre:holiday" does.
+            settings = {"ignore_unknown_options": command in (finding.find, finding.conditions)}
+            app.command(
+                command.__name__.rstrip("_").replace("_", "-"),
+                rich_help_panel=panel,
+                context_settings=settings,
+            )(command)
     return app
 
 

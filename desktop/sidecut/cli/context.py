@@ -1,7 +1,7 @@
 """What the commands that need the models share."""
 
 import os
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -30,6 +30,11 @@ def opened(context: typer.Context, *, create: bool = False) -> Library:
     return library
 
 
+def up_to_date(context: typer.Context) -> Library:
+    """The library, in which smart playlists have their songs of the moment."""
+    return Recommendations(context).library
+
+
 def back_up(library: Library) -> None:
     """Back up after an edit. That is saved already, so a failure here does not fail the command."""
     try:
@@ -45,6 +50,14 @@ class Recommendations:
         self._context = context
         self.library = opened(context)
         self.playlist_names = {playlist.id: playlist.name for playlist in playlists.every(self.library)}
+        self.refresh_smart_playlists()
+
+    def refresh_smart_playlists(self) -> None:
+        if any(playlist.rule for playlist in playlists.every(self.library)):
+            from sidecut.work import smart_playlists
+
+            with suppress(SidecutError):  # on a full disk they keep the songs that they had
+                smart_playlists.refresh(self.library, lambda words: self.recommender.rank(words))
 
     @cached_property
     def recommender(self) -> "Recommender":

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from sidecut.cli.context import back_up, opened
+from sidecut.cli.context import back_up, opened, up_to_date
 from sidecut.cli.export_options import with_export_options
 from sidecut.cli.terminal import Json, progress_bar, say, show
 from sidecut.errors import SidecutError
@@ -61,7 +61,7 @@ def export(
 
     if everything == bool(names):
         raise typer.BadParameter("name some playlists, or give --all")
-    library = opened(context)
+    library = up_to_date(context)
     chosen = (
         playlists.every(library) if everything else [playlists.named(library, name) for name in names or ()]
     )

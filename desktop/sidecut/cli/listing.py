@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from sidecut.cli.context import opened
+from sidecut.cli.context import opened, up_to_date
 from sidecut.cli.terminal import Json, show
 from sidecut.library import playlists as stored_playlists
 from sidecut.library import problems as stored_problems
@@ -37,6 +37,7 @@ def tracks(context: typer.Context, as_json: Json = False) -> None:
             "plays": track.plays,
             "rating": track.rating,
             "added": track.added,
+            "last_played": track.last_played,
             "error": track.error,
         }
         for track in (every if as_json else ())
@@ -47,7 +48,7 @@ def tracks(context: typer.Context, as_json: Json = False) -> None:
 
 def playlists(context: typer.Context, as_json: Json = False) -> None:
     """List the playlists."""
-    library = opened(context)
+    library = up_to_date(context)
     with library.snapshot():
         songs = {
             playlist: [entry.track_id for entry in stored_playlists.entries(library, playlist.id)]
@@ -55,7 +56,13 @@ def playlists(context: typer.Context, as_json: Json = False) -> None:
         }
         known = stored_tracks.by_id(library, {i for ids in songs.values() for i in ids if i and as_json})
     result = [
-        {"name": playlist.name, "folder": playlist.folder, "tracks": [i and known[i].path for i in ids]}
+        {
+            "name": playlist.name,
+            "folder": playlist.folder,
+            "rule": playlist.rule or None,
+            "conditions": playlist.conditions or None,
+            "tracks": [i and known[i].path for i in ids],
+        }
         for playlist, ids in (songs.items() if as_json else ())
     ]
     rows = ((playlist.name, len(ids), ids.count(None), playlist.folder) for playlist, ids in songs.items())

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from sidecut.cli.context import back_up, opened
+from sidecut.cli.context import back_up, opened, up_to_date
 from sidecut.cli.export_options import with_export_options
 from sidecut.cli.terminal import Json, progress_bar, say, show
 from sidecut.errors import SidecutError
@@ -90,7 +90,7 @@ def sync(
 
     if refill and not names:
         raise typer.BadParameter("name the destination to refill")
-    library = opened(context)
+    library = up_to_date(context)
     for name in names or () if refill else ():
         devices.refill(library, destinations.named(library, name))
     chosen = [destinations.named(library, name) for name in dict.fromkeys(names or ())] or destinations.every(

@@ -145,7 +145,8 @@ def _merge(library: Library, incoming: Incoming, change: Change, keep: Side | No
     ours = playlists.entries(library, change.base.playlist_id)
     if change.theirs is None and keep != "ours":
         return Conflict(incoming, f"“{name}” at {place} can no longer be read.", {"ours": "Replace It"})
-    if not change.theirs:  # what a failed write leaves, far more often than what someone meant
+    # An empty list is what a failed write leaves, far more often than what someone meant.
+    if not change.theirs or playlists.is_smart(library, change.base.playlist_id):
         return _Result(ours, change.base.entries, False)
     before, mine, theirs = merging.align(change.base.entries, ours, change.theirs)
     if _is_another_list(before, theirs) and keep != "theirs":

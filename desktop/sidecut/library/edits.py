@@ -16,7 +16,7 @@ from sidecut.library.topics import Topic
 
 _Rows = set[tuple[Any, ...]]
 #: The columns of `tracks` that are the user's.
-UserColumn = Literal["rating", "plays", "added", "excluded"]
+UserColumn = Literal["rating", "rated", "plays", "last_played", "added", "excluded"]
 
 
 @dataclass(frozen=True)

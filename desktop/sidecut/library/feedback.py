@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from urllib.parse import quote, unquote_to_bytes
 
 from sidecut import paths
+from sidecut.errors import UsageError
 from sidecut.library import tracks
 from sidecut.library.database import Library
 from sidecut.library.edits import Edit, Scope
@@ -65,10 +66,29 @@ def dismiss(edit: Edit, playlist_id: int, track_ids: Iterable[int]) -> None:
     set_dismissed(edit, playlist_id, [*dismissed(edit.library)[playlist_id], *track_ids])
 
 
+def rate(edit: Edit, track_ids: Iterable[int], stars: float) -> None:
+    """0 clears. No scan or import overrules this."""
+    if stars not in (half / 2 for half in range(11)):
+        raise UsageError("A rating is from 0.5 to 5 stars, in halves; 0 clears it")
+    ids = list(track_ids)
+    edit.set_values("rating", dict.fromkeys(ids, stars or None))
+    edit.set_values("rated", dict.fromkeys(ids, True))
+
+
 def merge_histories(edit: Edit, histories: Mapping[int, History]) -> None:
     """Take another player's ratings, the higher play count and the earlier date. Repeating is safe."""
     pairs = [(track, histories[id_]) for id_, track in tracks.by_id(edit.library, histories).items()]
-    edit.set_values("rating", {ours.id: theirs.rating for ours, theirs in pairs if theirs.rating})
+    edit.set_values(
+        "rating", {ours.id: theirs.rating for ours, theirs in pairs if theirs.rating and not ours.rated}
+    )
+    edit.set_values(
+        "last_played",
+        {
+            ours.id: max(ours.last_played or 0, theirs.last_played)
+            for ours, theirs in pairs
+            if theirs.last_played
+        },
+    )
     edit.set_values(
         "plays", {ours.id: max(ours.plays or 0, theirs.plays) for ours, theirs in pairs if theirs.plays}
     )

@@ -188,7 +188,7 @@ def place(library: Library, track_id: int, row: Row, *, same_audio: bool, stands
         "former_path": "nullif(coalesce(former_path, CASE WHEN :stands_in THEN path END), :path)",
         "plays": "coalesce(max(:plays, plays), :plays, plays)",
         # A rating that came from elsewhere stands until the one in the file changes.
-        "rating": "CASE WHEN rating IS file_rating OR rating ISNULL "
+        "rating": "CASE WHEN rated THEN rating WHEN rating IS file_rating OR rating ISNULL "
         f"OR (file_rating != :file_rating AND modified != :modified) THEN {rating} ELSE rating END",
     }
     assignments = ", ".join(f"{column} = {value}" for column, value in values.items())
@@ -219,9 +219,10 @@ def merge(library: Library, other_id: int, *, into: int) -> None:
         for table in (*REFERRING_TABLES, "merged_tracks"):
             db.execute(f"UPDATE OR IGNORE {table} SET track_id = :into WHERE track_id = :other", ids)
         db.execute(
-            """UPDATE tracks SET (plays, added, excluded, rating) = (
-                   SELECT max(plays), min(added), max(excluded),
-                          coalesce(max(nullif(rating, coalesce(file_rating, 0))), max(rating))
+            """UPDATE tracks SET (plays, last_played, added, excluded, rated, rating) = (
+                   SELECT max(plays), max(last_played), min(added), max(excluded), max(rated),
+                          CASE WHEN max(rated) THEN max(CASE WHEN rated THEN rating END)
+                               ELSE coalesce(max(nullif(rating, coalesce(file_rating, 0))), max(rating)) END
                    FROM tracks WHERE id IN (:into, :other)
                ) WHERE id = :into""",
             ids,

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 from sidecut import names
 from sidecut.errors import SidecutError
-from sidecut.library import tracks
+from sidecut.library import smart_songs, tracks
 from sidecut.library.database import MANY, Library, many
 from sidecut.library.edits import Edit, Scope
 from sidecut.library.tracks import NOT_FORGOTTEN, Track
@@ -51,6 +51,8 @@ class Playlist(NamedTuple):
     name: str
     folder: str = ""  # nested folders are joined by "/"
     learn: bool = True  # whether suggestions for other playlists learn from this one
+    rule: str = ""  # of a smart playlist: the text that finds its songs
+    conditions: str = ""  # a text that every song suggested for it must fit
 
 
 def every(library: Library) -> list[Playlist]:
@@ -64,8 +66,12 @@ def get(library: Library, playlist_id: int) -> Playlist:
 
 
 def _select(library: Library, clause: str, *parameters: object) -> list[Playlist]:
-    rows = library.read(f"SELECT id, name, folder, learn FROM playlists {clause}", parameters)
-    return [Playlist(id_, name, folder, bool(learn)) for id_, name, folder, learn in rows]
+    rows = library.read(f"SELECT {', '.join(Playlist._fields)} FROM playlists {clause}", parameters)
+    return [Playlist(id_, name, folder, bool(learn), *rest) for id_, name, folder, learn, *rest in rows]
+
+
+def is_smart(library: Library, playlist_id: int) -> bool:
+    return bool(library.value("SELECT rule FROM playlists WHERE id = ?", [playlist_id]))
 
 
 def named(library: Library, name: str) -> Playlist:
@@ -79,6 +85,8 @@ def named(library: Library, name: str) -> Playlist:
 
 def entries(library: Library, playlist_id: int) -> list[Entry]:
     """A playlist's entries, in order. That of a forgotten track reads as unmatched."""
+    if is_smart(library, playlist_id):
+        return list(map(Entry, smart_songs.of(library, playlist_id)))
     rows = library.read(
         """SELECT track_id, reference, state = 'forgotten' FROM entries LEFT JOIN tracks ON id = track_id
            WHERE playlist_id = ? ORDER BY position""",
@@ -98,7 +106,7 @@ def track_ids(content: Iterable[Entry]) -> list[int]:
 
 
 def members(library: Library) -> dict[int, list[int]]:
-    """The distinct tracks of each playlist, in no set order."""
+    """The distinct tracks of each playlist but the smart ones, in no set order."""
     rows = library.read(
         f"""SELECT playlist_id, json_group_array(DISTINCT track_id) FROM entries
            WHERE track_id IS NOT NULL AND track_id {NOT_FORGOTTEN} GROUP BY playlist_id"""
@@ -108,7 +116,8 @@ def members(library: Library) -> dict[int, list[int]]:
 
 def sizes(library: Library) -> dict[int, int]:
     last = "SELECT max(position) + 1 FROM entries WHERE playlist_id = id"
-    return dict(library.read(f"SELECT id, coalesce(({last}), 0) FROM playlists"))
+    smart = "SELECT json_array_length(track_ids) FROM smart_songs WHERE playlist_id = id AND rule != ''"
+    return dict(library.read(f"SELECT id, coalesce(({last}), ({smart}), 0) FROM playlists"))
 
 
 def holding(library: Library, track_ids: Iterable[int]) -> list[Playlist]:
@@ -125,20 +134,41 @@ def create(
     edit: Edit, name: str, content: Iterable[Entry] = (), *, folder: str = "", learn: bool = True
 ) -> Playlist:
     """Add a playlist. A name that is taken gets a number."""
+    return create_like(edit, Playlist(0, name, folder, learn), content)
+
+
+def create_like(edit: Edit, model: Playlist, content: Iterable[Entry] = ()) -> Playlist:
+    """Add a playlist with the name and choices of `model`, whose id does not count."""
     last_id = edit.library.value("SELECT seq FROM sqlite_sequence WHERE name = 'playlists'") or 0
-    playlist = update(edit, Playlist(last_id + 1, name, folder, learn))
-    fill(edit, playlist.id, content)
+    playlist = update(edit, model._replace(id=last_id + 1))
+    if not playlist.rule:
+        fill(edit, playlist.id, content)
     return playlist
 
 
 def update(edit: Edit, playlist: Playlist) -> Playlist:
-    """Store a playlist's name, folder and `learn`."""
+    """Store all of a playlist but its entries. A smart one is never learned from."""
     wanted = " ".join(playlist.name.encode(errors="replace").decode().split())
     if not wanted:
         raise SidecutError("A playlist needs a name")
     taken = set(edit.library.column("SELECT name FROM playlists WHERE id != ?", [playlist.id]))
     playlist = playlist._replace(name=next(name for name in names.numbered(wanted) if name not in taken))
+    rule, conditions = (
+        text.encode(errors="replace").decode().strip() for text in (playlist.rule, playlist.conditions)
+    )
+    playlist = playlist._replace(learn=playlist.learn and not rule, rule=rule, conditions=conditions)
     edit.replace(Scope("playlists", "id", playlist.id, "playlists"), [playlist])
+    return playlist
+
+
+def set_words(edit: Edit, playlist: Playlist, text: str) -> Playlist:
+    """Set the conditions, or a smart playlist's rule. With no rule, it keeps the songs that it has now."""
+    if not playlist.rule:
+        return update(edit, playlist._replace(conditions=text))
+    content = entries(edit.library, playlist.id)
+    playlist = update(edit, playlist._replace(rule=text, learn=True))
+    if not playlist.rule:
+        fill(edit, playlist.id, content)
     return playlist
 
 
@@ -150,6 +180,8 @@ def delete(edit: Edit, playlist_id: int) -> None:
 
 def fill(edit: Edit, playlist_id: int, content: Iterable[Entry]) -> None:
     """Replace all of a playlist's entries."""
+    if is_smart(edit.library, playlist_id):
+        raise SidecutError("A smart playlist follows its rule. Change that, or make it an ordinary playlist.")
     stored = [
         (track_id or ref.forgotten_id, None)
         if ref and ref.forgotten_id

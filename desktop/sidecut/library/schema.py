@@ -250,3 +250,20 @@ def _destinations(db: Database) -> None:
                 [os.fsencode(folder), json.dumps(options), json.dumps(files)],
             )
             db.execute("UPDATE settings SET value = ? WHERE key = 'settings'", [json.dumps(chosen)])
+
+
+@migrations(name="006_queries")
+def _queries(db: Database) -> None:
+    """Smart playlists, conditions on suggestions, the user's own ratings, and when a song was last played."""
+    db.executescript(
+        """ALTER TABLE playlists ADD COLUMN rule TEXT NOT NULL DEFAULT '';
+           ALTER TABLE playlists ADD COLUMN conditions TEXT NOT NULL DEFAULT '';
+           ALTER TABLE tracks ADD COLUMN rated INTEGER NOT NULL DEFAULT 0;
+           ALTER TABLE tracks ADD COLUMN last_played INTEGER;
+           CREATE INDEX tracks_last_played ON tracks (last_played) WHERE last_played IS NOT NULL;
+           CREATE INDEX tracks_spoken ON tracks (spoken) WHERE spoken;
+           CREATE TABLE smart_songs (
+               playlist_id INTEGER PRIMARY KEY, state TEXT NOT NULL, track_ids TEXT NOT NULL
+           );
+           CREATE TABLE rankings (words TEXT PRIMARY KEY, state TEXT NOT NULL, ranking TEXT NOT NULL);"""
+    )

@@ -26,6 +26,7 @@ _ORDERS = {
     "composer": "composer_key",
     "genre": "genre_key",
 }
+_MOST_LOOKED_UP = 10_000  # tracks; for more it is quicker to read a whole index
 _SOUND_COLUMNS = ("tempo", "key", "loudness", "brightness")
 
 
@@ -39,7 +40,14 @@ def searchable(text: str) -> list[str]:
 
 
 def every(library: Library) -> Ids:
-    return np.sort(_ids(library, f"SELECT id FROM tracks WHERE id {NOT_FORGOTTEN}"))
+    return np.sort(ids_of(library, f"SELECT id FROM tracks WHERE id {NOT_FORGOTTEN}"))
+
+
+def playable(library: Library, ids: Ids) -> Ids:
+    """Without the missing songs, audiobooks and podcasts."""
+    sql = """SELECT id FROM tracks WHERE state != 'present' AND state = 'missing'
+             UNION SELECT id FROM tracks WHERE spoken"""
+    return ids[~np.isin(ids, ids_of(library, sql))]
 
 
 def unsorted_count(library: Library) -> int:
@@ -48,37 +56,66 @@ def unsorted_count(library: Library) -> int:
 
 
 def unsorted(library: Library) -> Ids:
-    listed = _ids(library, "SELECT track_id AS id FROM entries WHERE track_id IS NOT NULL")
+    listed = ids_of(library, "SELECT track_id AS id FROM entries WHERE track_id IS NOT NULL")
     ids = every(library)
     return ids[~np.isin(ids, listed)]
+
+
+def all_of(words: list[str]) -> str:
+    """The full-text query for tracks that have all these `searchable` words."""
+    return " ".join(f'"{word}"' for word in words)
+
+
+def having(library: Library, words: list[str]) -> Ids:
+    """Tracks that have each of these `searchable` words, whole, among their tags and terms."""
+    return ids_of(library, "SELECT rowid AS id FROM search(?)", [all_of(words)])
+
+
+def called(library: Library, name: str) -> Ids:
+    """Tracks with this very title or artist."""
+    sql = "SELECT id FROM tracks WHERE title_key = :name UNION SELECT id FROM tracks WHERE artist_key = :name"
+    return ids_of(library, sql, {"name": names.fold(name)})
 
 
 def matching(library: Library, text: str) -> Ids:
     """Tracks that have, among their tags and terms, a word that starts with each word of `text`."""
     if query := " ".join(f'"{word}"*' for word in searchable(text)):
-        return _ids(library, "SELECT rowid AS id FROM search(?)", [query])
+        return ids_of(library, "SELECT rowid AS id FROM search(?)", [query])
     sql = """SELECT id FROM tracks WHERE instr(artist_key, :text)
              UNION ALL SELECT id FROM tracks WHERE instr(title_key, :text)"""  # for names such as "!!!"
-    return _ids(library, sql, {"text": text.strip()})
+    return ids_of(library, sql, {"text": text.strip()})
 
 
-def arrange(library: Library, ids: Ids, *, text: str = "", sort: Sort | None = None) -> Ids:
-    """The positions in `ids` of the tracks that match `text`, in the order of `sort`. Blanks come last."""
-    positions = np.flatnonzero(np.isin(ids, matching(library, text))) if text.strip() else np.arange(len(ids))
+def arrange(library: Library, ids: Ids, *, found: Ids | None = None, sort: Sort | None = None) -> Ids:
+    """The positions in `ids` of the tracks that were `found`, in that order or `sort`'s. Blanks come last."""
+    positions = np.arange(len(ids))
+    if found is not None:
+        positions = _in_order_of(found, ids, np.flatnonzero(np.isin(ids, found)))
     if sort is None or not len(positions):
         return positions
     order = _ORDERS.get(sort.column, sort.column)
     # Without LIMIT, SQLite may drop the order of a subquery.
-    sql = f"{_values_of(order.split(',')[0])} ORDER BY {order} LIMIT -1"
-    ranked = _ids(library, sql)[:: -1 if sort.descending else 1]
-    rank = np.full(max(ranked.max(initial=0), ids.max()) + 1, len(ranked))
+    sql = f"{values_of(order.split(',')[0])} ORDER BY {order} LIMIT -1"
+    ranked = ids_of(library, sql)[:: -1 if sort.descending else 1]
+    return _in_order_of(ranked, ids, positions)
+
+
+def _in_order_of(ranked: Ids, ids: Ids, positions: Ids) -> Ids:
+    rank = np.full(max(ranked.max(initial=0), ids.max(initial=0)) + 1, len(ranked))
     rank[ranked] = np.arange(len(ranked))
     return positions[np.argsort(rank[ids[positions]], kind="stable")]
 
 
-def total_duration(library: Library, ids: Ids) -> float:
-    sql = "SELECT total(duration) FROM json_each(?) AS each JOIN tracks ON tracks.id = each.value"
-    return float(library.value(sql, [many(ids.tolist())]))
+def durations(library: Library, ids: Ids) -> NDArray[np.float64]:
+    """The length of each of these tracks; 0 for an id that is none."""
+    if len(ids) < _MOST_LOOKED_UP:
+        sql = """SELECT coalesce(duration, 0) FROM json_each(?) AS each
+                 LEFT JOIN tracks ON tracks.id = each.value ORDER BY each.key"""
+        return np.array(library.column(sql, [many(ids.tolist())]), np.float64)
+    packed = ids_of(library, "SELECT id << 32 | CAST(duration * 100 AS INTEGER) AS id FROM tracks")
+    by_id = np.zeros(max(packed.max(initial=0) >> 32, ids.max()) + 1)
+    by_id[packed >> 32] = (packed & 0xFFFF_FFFF) / 100
+    return by_id[ids]
 
 
 class Groups(NamedTuple):
@@ -112,7 +149,7 @@ def groups(library: Library, facet: Facet) -> Groups:
     )
 
 
-def _values_of(column: str) -> str:
+def values_of(column: str) -> str:
     """A query for the `id` and the `column` of the tracks that have a value in it."""
     if column not in _SOUND_COLUMNS:
         return f"SELECT id, {column} FROM tracks WHERE {column} IS NOT NULL"
@@ -133,7 +170,7 @@ def _labels(facet: Facet, value: str | bytes, roots: list[bytes]) -> list[str]:
     return value.split("; ") if facet == "genre" else [value]
 
 
-def _ids(library: Library, sql: str, parameters: Parameters = ()) -> Ids:
+def ids_of(library: Library, sql: str, parameters: Parameters = ()) -> Ids:
     """One string crosses from SQLite instead of a row for each track, which is several times as fast."""
     text = library.value(f"SELECT group_concat(id) FROM ({sql})", parameters)
     return np.fromstring(text or "", dtype=np.int64, sep=",")

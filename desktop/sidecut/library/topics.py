@@ -20,6 +20,7 @@ Topic = Literal[
     "namesakes",  # which artist the user says that a name stands for
     "terms",  # what look-ups, the tagger and the user have added to tracks' terms, or taken away
     "playlists",  # playlists, their entries and their dismissals
+    "smart",  # the songs that smart playlists have at the moment
     "feedback",  # ratings, exclusions and corrections of terms
     "destinations",  # the destinations and their choices, or a request to sync them
     "synced",  # how the last sync of each destination went

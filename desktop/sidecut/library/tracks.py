@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 from collections.abc import Collection, Iterable
 from typing import Literal, NamedTuple
 
@@ -15,7 +16,7 @@ NOT_FORGOTTEN = "NOT IN (SELECT id FROM tracks WHERE state != 'present' AND stat
 #: The tables in which the user's own work refers to tracks, by a column `track_id`.
 REFERRING_TABLES = ("entries", "dismissals", "term_edits")
 #: A condition on `tracks`: whether the user would lose anything with the track.
-HAS_USER_DATA = "(plays OR rating OR excluded OR {})".format(
+HAS_USER_DATA = "(plays OR rating OR rated OR excluded OR {})".format(
     " OR ".join(f"EXISTS (SELECT 1 FROM {table} WHERE track_id = tracks.id)" for table in REFERRING_TABLES)
 )
 
@@ -42,7 +43,9 @@ class Track(NamedTuple):
     duration: float
     rating: float | None  # 0 to 5 stars
     plays: int | None
-    added: int  # Unix time
+    added: int  # Unix time, as is the next
+    last_played: int | None
+    rated: bool  # whether the rating, or its lack, is the user's word in Sidecut
     artist_ids: str  # MusicBrainz ids, between spaces
     bitrate: int | None
     tag_tempo: float | None  # from the file's tags, as is the key
@@ -100,7 +103,8 @@ class Track(NamedTuple):
 
 _SELECT = """
     SELECT id, path, size, state, title, artist, album, album_artist, composer, genre, year, disc, number,
-           duration, rating, plays, added, artist_ids, bitrate, tag_tempo, tag_key, gain, spoken, popularity,
+           duration, rating, plays, added, last_played, rated, artist_ids,
+           bitrate, tag_tempo, tag_key, gain, spoken, popularity,
            terms, heard_terms, descriptors, error
     FROM tracks LEFT JOIN sounds ON track_id = id
 """
@@ -156,7 +160,10 @@ def any_artist(library: Library) -> bool:
 
 def count_play(library: Library, track_id: int) -> None:
     with library.writing("plays") as db:
-        db.execute("UPDATE tracks SET plays = coalesce(plays, 0) + 1 WHERE id = ?", [track_id])
+        db.execute(
+            "UPDATE tracks SET plays = coalesce(plays, 0) + 1, last_played = ? WHERE id = ?",
+            [int(time.time()), track_id],
+        )
 
 
 class History(NamedTuple):
@@ -165,3 +172,4 @@ class History(NamedTuple):
     plays: int | None = None
     rating: float | None = None
     added: int | None = None
+    last_played: int | None = None

@@ -34,8 +34,7 @@ def prepare(library: Library, backup: Path, name: str) -> Restored:
 
 def store(edit: Edit, restored: Restored) -> Playlist:
     """Add the playlist, beside any that has its name now."""
-    _, name, folder, learn = restored.playlist
-    return playlists.create(edit, name, restored.entries, folder=folder, learn=learn)
+    return playlists.create_like(edit, *restored)
 
 
 def _recognised(library: Library, old: dict[int, Identity]) -> dict[int, int]:

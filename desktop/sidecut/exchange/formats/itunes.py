@@ -50,11 +50,15 @@ def _reference(song: dict[str, Any]) -> Reference:
 
 
 def _history(song: dict[str, Any]) -> History:
-    added = song.get("Date Added")
+    added, last_played = (
+        date and int(date.replace(tzinfo=UTC).timestamp())
+        for date in map(song.get, ("Date Added", "Play Date UTC"))
+    )
     return History(
         plays=int(song.get("Play Count", 0)) or None,
         rating=None if song.get("Rating Computed") else song.get("Rating", 0) / 20 or None,
-        added=added and int(added.replace(tzinfo=UTC).timestamp()),
+        added=added,
+        last_played=last_played,
     )
 
 

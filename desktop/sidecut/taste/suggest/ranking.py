@@ -69,6 +69,12 @@ def suggestions(
     return list(map(Suggestion, rows.tolist(), scores.tolist(), reasons(space, fitted, members, rows)))
 
 
+def varied(space: SongSpace, members: Rows, ranked: Rows) -> Rows:
+    """`ranked`, with the songs that pass the quotas for variety moved to the end."""
+    first = _within_quotas(space, members, ranked, 10 * _PAGE)
+    return np.append(ranked[first], np.delete(ranked, first))
+
+
 def _within_quotas(space: SongSpace, members: Rows, ranked: Rows, count: int) -> list[int]:
     """Indices into `ranked`. Each page takes the best songs whose artist and album still have room."""
     shares = np.zeros((len(ranked), 2))
@@ -76,7 +82,9 @@ def _within_quotas(space: SongSpace, members: Rows, ranked: Rows, count: int) ->
     for kind, (bag, least) in enumerate([(space.artists, _ARTIST_SHARE), (space.albums, _ALBUM_SHARE)]):
         numbers = bag.first[ranked]
         in_playlist = np.bincount(bag.matrix[members].indices, minlength=bag.matrix.shape[1] + 1)
-        shares[:, kind] = np.where(numbers < 0, 1, np.maximum(least, 2 * in_playlist[numbers] / len(members)))
+        shares[:, kind] = np.where(
+            numbers < 0, 1, np.maximum(least, 2 * in_playlist[numbers] / max(1, len(members)))
+        )
         groups[:, kind] = 2 * numbers + kind
     waiting = dict(enumerate(zip(groups.tolist(), shares.tolist(), strict=True)))
     taken: Counter[int] = Counter()

@@ -39,6 +39,29 @@ def file_away(session: Session, playlist: Playlist) -> None:
     ask_choice(session, "Move to Folder", prompt, folders, move, editable=True)
 
 
+def new_smart(session: Session, rule: str) -> None:
+    def create(name: str) -> None:
+        with session.edit("New Smart Playlist") as edit:
+            playlist = playlists.create_like(edit, Playlist(0, name, rule=rule))
+        session.go("playlist", playlist.id)
+
+    ask_text(session, "New Smart Playlist", "Name", rule, create)
+
+
+def edit_rule(session: Session, playlist: Playlist) -> None:
+    """The rule of a smart playlist, or the conditions on an ordinary one's suggestions."""
+
+    def change(text: str) -> None:
+        with session.edit(f"Change {title}") as edit:
+            playlists.set_words(edit, playlist, text)
+
+    if playlist.rule:
+        title, prompt = "Rule", "The songs that it holds. Without a rule it keeps those that it has now."
+    else:
+        title, prompt = "Conditions", "Suggest only songs that fit, such as “before 1990, no live”"
+    ask_text(session, title, prompt, playlist.rule or playlist.conditions, change)
+
+
 def toggle_learning(session: Session, playlist: Playlist) -> None:
     _update(session, "Learn from Playlist", playlist._replace(learn=not playlist.learn))
 
@@ -53,7 +76,7 @@ def clear_dismissals(session: Session, playlist: Playlist) -> None:
 def duplicate(session: Session, playlist: Playlist) -> None:
     entries = playlists.entries(session.library, playlist.id)
     with session.edit(f"Duplicate {playlist.name}") as edit:
-        copy = playlists.create(edit, playlist.name, entries, folder=playlist.folder, learn=playlist.learn)
+        copy = playlists.create_like(edit, playlist, entries)
     session.go("playlist", copy.id)
 
 

@@ -73,6 +73,10 @@ class Selection(QObject):
     def remove(self) -> None:
         songs.remove(self._session, self.payload)
 
+    def rate(self, stars: float) -> None:
+        with self._session.edit("Rate") as edit:
+            feedback.rate(edit, self._track_ids(1), stars)
+
     def nudge(self, step: int) -> None:
         table, payload = self.table, self.payload
         if table and table.playlist_id and table.receiver and payload.positions:

@@ -18,7 +18,7 @@ _FACETS = {
     "folder": "By folder",
 }
 _REGROUP_MS = 2_000  # at most this often during a scan
-_SHOWN = ("title", "artist", "album", "genre", "year", "tempo", "key", "duration")
+_SHOWN = ("title", "artist", "album", "genre", "year", "tempo", "key", "rating", "duration")
 
 
 class LibraryPage(Page):

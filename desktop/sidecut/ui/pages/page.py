@@ -21,7 +21,7 @@ class Page(QWidget):
     #: The lists that the search box filters.
     tables: Sequence[SongTable] = ()
     #: What the page reads from the library by itself.
-    topics: frozenset[Topic] = SongTable.topics | {"playlists"}
+    topics: frozenset[Topic] = SongTable.topics | {"playlists", "smart"}
 
     def __init__(self, session: Session, title: str = "") -> None:
         super().__init__()
@@ -55,4 +55,4 @@ class Page(QWidget):
     def amount(self, ids: Ids) -> str:
         songs = counted(len(ids), "song")
         timed = 0 < len(ids) <= _MOST_TIMED
-        return f"{songs} · {span(search.total_duration(self.session.library, ids))}" if timed else songs
+        return f"{songs} · {span(search.durations(self.session.library, ids).sum())}" if timed else songs

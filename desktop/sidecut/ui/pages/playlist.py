@@ -23,7 +23,6 @@ from sidecut.ui.widgets.parts import button, choice, choose, column, panel, pane
 class PlaylistTable(SongTable):
     def __init__(self, session: Session, name: str, shown: tuple[str, ...]) -> None:
         super().__init__(session, name, [POSITION, *STANDARD], shown=shown)
-        self.hint = "Drag songs here from the library, or from a file manager."
         self.receiver = self._receive
         self.keys = dict.fromkeys(
             [Qt.Key.Key_Delete, Qt.Key.Key_Backspace], lambda: commands.remove(session, self.payload())
@@ -33,6 +32,12 @@ class PlaylistTable(SongTable):
         if playlist_id != self.playlist_id:
             self.start_afresh()
         self.playlist_id = playlist_id
+        is_smart = playlists.is_smart(self._session.library, playlist_id)
+        self.hint = (
+            "No song fits its rule so far."
+            if is_smart
+            else "Drag songs here from the library, or from a file manager."
+        )
         self.show_songs(playlists.entries(self._session.library, playlist_id))
 
     def _receive(self, load: DragPayload | list[Path], at: int | None, move: bool) -> None:
@@ -68,12 +73,15 @@ class PlaylistPage(Page):
         self._order = button(
             "Order", lambda: playlist_commands.order(session, self.playlist), "chart-bell-curve"
         )
-        aside = panel(
+        self._rule = button(
+            "Rule…", lambda: playlist_commands.edit_rule(session, self.playlist), "playlist-star"
+        )
+        aside = self._aside = panel(
             column(row(self.beside, margins=(10, 10, 10, 6)), self.suggestions, self.other, gap=0), "aside"
         )
         aside.setMinimumWidth(240)
         self.table.setMinimumWidth(450)
-        heading = self.heading(self._match, self.split, self._order, self.export)
+        heading = self.heading(self._rule, self._match, self.split, self._order, self.export)
         self.fill_with(heading, panes((self.table, 0), (aside, 420)))
 
     def open(self, subject: int) -> None:
@@ -94,20 +102,30 @@ class PlaylistPage(Page):
         notes = [
             f"{unmatched:,} not found" if unmatched else "",
             f"{missing:,} missing" if missing else "",
-            "" if playlist.learn else "not learned from",
+            f"follows “{playlist.rule}”" if playlist.rule else "" if playlist.learn else "not learned from",
+            playlist.conditions and f"suggestions fit “{playlist.conditions}”",
         ]
         self.title.setText(playlist.name)
         self.subtitle.setText(" · ".join(filter(None, [self.amount(ids), *notes])))
         self._match.setVisible(unmatched > 0)
         self.split.setEnabled(len(ids) - unmatched > 1)
-        self._order.setEnabled(len(ids) - unmatched > 2)
+        self._order.setEnabled(len(ids) - unmatched > 2 and not playlist.rule)
+        self._rule.setVisible(bool(playlist.rule))
+        self._aside.setVisible(not playlist.rule)
         if (others := [each for each in every if each.id != playlist.id]) != self._listed:
             self._list_others(others)
         if self.beside.currentData():
             self._show_beside()
 
     def ask(self) -> None:
-        self._show_beside()
+        if self.playlist.rule:  # sooner than the background job, which waits for scans and analysis
+            self.session.recommender.ask(
+                lambda recommender: recommender.refresh_smart_playlists(),
+                lambda _: self.session.look_for_changes(),
+                key="smart",
+            )
+        else:
+            self._show_beside()
 
     def _list_others(self, every: list[Playlist]) -> None:
         self._listed, chosen = every, self.beside.currentData()

@@ -15,6 +15,7 @@ from sidecut.ui.songs.table import SongTable
 from sidecut.work.recommend.results import Suggestion, Suggestions
 
 _SHOWN = 25
+_WHILE_EMPTY = "Add a few songs, or name the playlist for what it is about, and Sidecut suggests more."
 
 
 class SuggestionList(SongTable):
@@ -28,7 +29,7 @@ class SuggestionList(SongTable):
         columns += [self._button(key, icon, text) for key, (icon, text, _) in self._acts.items()]
         super().__init__(session, "Suggested songs", columns, lines=3)
         self.header.hide()
-        self._for = 0
+        self._for, self._is_empty = 0, True
         self._listed: list[Suggestion] = []
         self._latest: list[Suggestion] = []
         self._skipped: set[tuple[int, int]] = set()
@@ -46,13 +47,8 @@ class SuggestionList(SongTable):
         if playlist_id != self._for:
             self._for, self._latest, self.hint = playlist_id, [], "Finding songs…"
             self._settle()
-        if is_empty:
-            self._session.recommender.tasks.cancel("suggest")
-            self._answered(
-                Suggestions([], exact=True), "Add a few songs, and Sidecut will suggest more like them."
-            )
-        else:
-            self._ask()
+        self._is_empty = is_empty
+        self._ask()
 
     def _ask(self) -> None:
         playlist_id, count = self._for, _SHOWN + sum(own == self._for for own, _ in self._skipped)
@@ -63,8 +59,8 @@ class SuggestionList(SongTable):
             failed=lambda error: self._answered(Suggestions([], exact=True), explain(error)),
         )
 
-    def _answered(self, answer: Suggestions, hint: str = "There is nothing more to suggest for now.") -> None:
-        self.hint = hint
+    def _answered(self, answer: Suggestions, hint: str = "") -> None:
+        self.hint = hint or (_WHILE_EMPTY if self._is_empty else "There is nothing more to suggest for now.")
         self._latest = [song for song in answer.songs if (self._for, song.track_id) not in self._skipped]
         if self.underMouse():
             listed = {song.track_id for song in self._listed}

@@ -24,6 +24,7 @@ from sidecut.library.undo import Step, UndoStack
 from sidecut.ui.services.background import Remote, TaskQueue
 from sidecut.ui.services.covers import Covers
 from sidecut.ui.services.player import Player
+from sidecut.ui.services.rankings import Rankings
 from sidecut.work import services
 from sidecut.work.process.children import Child
 from sidecut.work.process.progress import Status
@@ -66,6 +67,7 @@ class Session(QObject):
         self.covers = Covers(self)
         self.player = Player(self, library, self.said.emit)
         self.recommender = Remote(self, services.recommender, library.path)
+        self.rankings = Rankings(self, self.recommender)
         self.file_tasks = Remote(self, services.file_tasks, library.path)
         self._pipeline: Child | None = None
         self._tasks = TaskQueue(self)
@@ -178,6 +180,7 @@ class Session(QObject):
             self.recommender.ask(lambda it: it.drop_stale_songs(), rest, failed=lambda _: rest(0))
         else:
             rest(0)
+        self.rankings.renew()
         self.recommendations_changed.emit()
 
     def _listen(self, pipeline: Child) -> None:

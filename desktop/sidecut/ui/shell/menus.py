@@ -167,6 +167,8 @@ class Menus:
             ("Split These Songs", chosen.split),
             None,
         )
+        stars = (("★" * n or "None", partial(chosen.rate, n), f"Ctrl+Alt+{n}") for n in range(6))
+        _fill(_submenu(menu, "Rate"), *stars)
         _rebuilt(_submenu(menu, "Keep Out of Suggestions"), self._list_exclusions)
         _fill(
             menu,
@@ -198,6 +200,7 @@ class Menus:
             menu,
             None,
             ("Rename…", on(playlist_commands.rename), "F2"),
+            ("Rule or Conditions…", on(playlist_commands.edit_rule)),
             ("Duplicate", on(playlist_commands.duplicate), "Ctrl+D"),
             ("Merge Into…", on(playlist_commands.merge)),
             ("Move to Folder…", on(playlist_commands.file_away)),
@@ -254,7 +257,8 @@ class Menus:
                 ),
                 None,
             )
-        for playlist in sorted(playlists.every(self._session.library), key=lambda each: each.name.casefold()):
+        ordinary = (each for each in playlists.every(self._session.library) if not each.rule)
+        for playlist in sorted(ordinary, key=lambda each: each.name.casefold()):
             _fill(menu, (as_menu_text(playlist.name), partial(self.selection.send, playlist.id, move=move)))
 
     def _list_exclusions(self, menu: QMenu) -> None:

@@ -74,7 +74,7 @@ class Sidebar(QTreeWidget):
         self.setExpandsOnDoubleClick(False)
         self.currentItemChanged.connect(self._visit)
         self.itemClicked.connect(self._clicked)
-        session.subscribe(self, {"tracks", "playlists", "destinations", "synced"}, self.refresh)
+        session.subscribe(self, {"tracks", "playlists", "smart", "destinations", "synced"}, self.refresh)
         session.working.connect(self._note_work)
         self.refresh()
 
@@ -148,7 +148,13 @@ class Sidebar(QTreeWidget):
                 parent = self._items.get(place) or self._add(place, part, "folder-outline", parent)
                 parent.setFlags(Qt.ItemFlag.ItemIsEnabled)
                 parent.setExpanded(place not in closed)
-            kind = "playlist-music-outline" if playlist.learn else "playlist-remove"
+            kind = (
+                "playlist-star"
+                if playlist.rule
+                else "playlist-music-outline"
+                if playlist.learn
+                else "playlist-remove"
+            )
             self._add(Place("playlist", playlist.id), playlist.name, kind, parent)
         self.blockSignals(False)
         self.verticalScrollBar().setValue(scroll)

@@ -25,6 +25,7 @@ from sidecut.ui.shell.details import Details
 from sidecut.ui.shell.menus import Menus
 from sidecut.ui.shell.notices import Banner, Toast
 from sidecut.ui.shell.player_bar import PlayerBar
+from sidecut.ui.shell.query_bar import QueryBar
 from sidecut.ui.shell.sidebar import Sidebar
 from sidecut.ui.songs import dragging
 from sidecut.ui.widgets.parts import column, named, panel, panes
@@ -52,15 +53,18 @@ class Window(QMainWindow):
         self.place = Place("library")
         self._pages: dict[str, Page] = {}
         self._stack = QStackedWidget()
-        self.search = named(QLineEdit(placeholderText="Search", clearButtonEnabled=True), "Search")
+        self.search = named(
+            QLineEdit(placeholderText="Search, or ask in words", clearButtonEnabled=True), "Search"
+        )
         self.search.addAction(icon("magnify", "quiet"), QLineEdit.ActionPosition.LeadingPosition)
         self.sidebar, self.details, self.banner = Sidebar(session), Details(session), Banner(session)
         self.bar = PlayerBar(session, self.toggle_playing)
         self.welcome = WelcomePage(session)
         side = panel(column(self.search, self.sidebar, margins=(10, 14, 10, 0), gap=10), "side")
         side.setMinimumWidth(170)
-        middle = column(self.banner, self._stack, gap=0)
-        middle.setStretch(1, 1)
+        self.query_bar = QueryBar(session, self.search)
+        middle = column(self.banner, self.query_bar, self._stack, gap=0)
+        middle.setStretch(2, 1)
         self._panes = panes((side, 220), (panel(middle), 0), (self.details, 270))
         self._whole = column(self._panes, self.bar, gap=0)
         self._whole.setStretch(0, 1)
@@ -107,6 +111,7 @@ class Window(QMainWindow):
         self._stack.setCurrentWidget(self.page)
         self.page.open(place.subject)
         self.menus.selection.table = next(iter(self.page.tables), None)
+        self.query_bar.follow(self.menus.selection.table, is_whole_library=place.page == "library")
         self.sidebar.mark(self.place)
         if not self.sidebar.hasFocus() or QApplication.mouseButtons():
             self._focus_songs()

@@ -51,6 +51,10 @@ def _tag(key: str, heading: str, width: int, spell: Callable[[Any], str] = str, 
     return Column(key, heading, width, text, sortable=True, **kind)
 
 
+def _day(time: int) -> str:
+    return str(date(1970, 1, 1) + timedelta(seconds=time))
+
+
 def _descriptor(key: str, heading: str, width: int, spell: Callable[[float], str], **kind: Any) -> Column:
     def text(row: Row) -> str:
         value = row.track.descriptors.get(key) if row.track else None
@@ -75,9 +79,10 @@ STANDARD = (
     _descriptor("key", "Key", 82, key_name),
     _descriptor("loudness", "Loudness", 88, "{:.0f} dB".format, number=True),
     _descriptor("brightness", "Brightness", 94, lambda hertz: f"{hertz / 1000:.1f} kHz", number=True),
-    _tag("rating", "Rating", 84, lambda stars: "★" * int(stars) + "½" * (stars % 1 >= 0.5)),
+    _tag("rating", "Rating", 92, lambda stars: "★" * int(stars) + "½" * (stars % 1 >= 0.5)),
     _tag("plays", "Plays", 62, "{:,}".format, number=True),
-    _tag("added", "Added", 96, lambda time: str(date(1970, 1, 1) + timedelta(seconds=time))),
+    _tag("added", "Added", 96, _day),
+    _tag("last_played", "Last played", 100, _day),
     _tag("duration", "Time", 66, clock, number=True),
 )
 

@@ -13,6 +13,7 @@ from sidecut.library.search import Ids, Sort
 from sidecut.library.tracks import Track
 from sidecut.ui.songs.columns import Column, Row
 from sidecut.ui.widgets.parts import as_tooltip
+from sidecut.work import finding
 
 Index = QModelIndex | QPersistentModelIndex
 
@@ -24,14 +25,17 @@ _DISPLAY, _TOOLTIP = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.ToolTipR
 
 
 class SongModel(QAbstractTableModel):
-    def __init__(self, parent: QObject, library: Library, columns: Sequence[Column]) -> None:
+    def __init__(
+        self, parent: QObject, library: Library, rank: finding.Ranker, columns: Sequence[Column]
+    ) -> None:
         super().__init__(parent)
         self.columns = columns
         self.text = ""
+        self.found: finding.Found | None = None  # for the text
         self.order: Sort | None = None
         self.ids: Ids = np.zeros(0, np.int64)  # as stored
         self.positions = self.shown = self.ids  # of the rows: their places in `ids`, and their ids
-        self._library = library
+        self._library, self._rank = library, rank
         self._references: dict[int, Reference] = {}
         self._tracks: dict[int, Track | None] = {}
 
@@ -45,7 +49,11 @@ class SongModel(QAbstractTableModel):
 
     def arrange(self) -> None:
         """Search and sort again. There is no reset, so the view keeps its scroll and any drag."""
-        positions = search.arrange(self._library, self.ids, text=self.text, sort=self.order)
+        library, text = self._library, self.text
+        self.found = finding.find(library, text, self._rank, among=self.ids) if text.strip() else None
+        positions = search.arrange(
+            library, self.ids, found=self.found and self.found.track_ids, sort=self.order
+        )
         before, after = len(self.positions), len(positions)
         if after != before:
             begin = self.beginInsertRows if after > before else self.beginRemoveRows

@@ -3,7 +3,7 @@
 from collections.abc import Set
 
 from PySide6.QtCore import QObject, QRect, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from sidecut.ui.services.session import Session
@@ -40,6 +40,9 @@ class SongPainter(QStyledItemDelegate):
         colour = "ink" if column.strong(row) else "quiet"
         if column.key == "title":
             colour = self._draw_cover(painter, area, row)
+        if column.key == "rating" and row.track and option.state & QStyle.StateFlag.State_MouseOver:
+            painter.setPen(COLOURS["edge"])
+            painter.drawText(area, _LEFT, "★" * 5)
         lines = [(column.text(row), colour), *((line, "quiet") for line in column.under(row).splitlines())]
         metrics = painter.fontMetrics()
         area.setTop(area.center().y() + 1 - len(lines) * metrics.height() // 2)
@@ -50,6 +53,11 @@ class SongPainter(QStyledItemDelegate):
                 elided = metrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width())
                 painter.drawText(area, _RIGHT if column.number else _LEFT, elided)
             area.translate(0, metrics.height())
+
+    def stars_at(self, x: int, metrics: QFontMetrics) -> int:
+        """Which star of a rating is at `x` in its cell; 0 for none."""
+        star = (x - _PADDING) // metrics.horizontalAdvance("★") + 1
+        return star if 1 <= star <= 5 else 0
 
     def _draw_cover(self, painter: QPainter, area: QRect, row: Row) -> str:
         """Draw the cover, take its room from `area`, and return the title's colour."""

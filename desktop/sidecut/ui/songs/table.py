@@ -14,13 +14,15 @@ from PySide6.QtGui import (
     QDropEvent,
     QFocusEvent,
     QKeyEvent,
+    QMouseEvent,
     QPainter,
     QPaintEvent,
     QResizeEvent,
     QShowEvent,
 )
-from PySide6.QtWidgets import QTableView
+from PySide6.QtWidgets import QApplication, QTableView
 
+from sidecut.library import feedback
 from sidecut.library.playlists import Entry
 from sidecut.library.search import Ids, Sort
 from sidecut.library.topics import Topic
@@ -65,10 +67,11 @@ class SongTable(QTableView):
         self.playlist_id: int | None = None
         self.receiver: Receiver | None = None
         self.keys: dict[Qt.Key, Callable[[], object]] = {}
-        self.songs = SongModel(self, session.library, columns)
+        self.songs = SongModel(self, session.library, session.rankings.get, columns)
         self.painter = SongPainter(self, session, self.songs)
         self._session = session
         self._drop_row: int | None = None
+        self._pressed_x = 0
         self.setModel(self.songs)
         self.setItemDelegate(self.painter)
         self.header = Header(self, session, columns, name, shown)
@@ -84,7 +87,9 @@ class SongTable(QTableView):
         self.clicked.connect(
             lambda at: self.pressed_cell.emit(columns[at.column()].key, self.songs.row(at.row()))
         )
+        self.clicked.connect(self._rate_by_click)
         self.selectionModel().selectionChanged.connect(self._announce)
+        session.rankings.arrived.connect(self._search_again)
         session.covers.arrived.connect(self._repaint)
         session.player.changed.connect(self._repaint)
 
@@ -156,10 +161,19 @@ class SongTable(QTableView):
         self._repaint()
         self.arranged.emit()
 
+    def _search_again(self) -> None:
+        if self.songs.text and self.isVisible():
+            self._arrange()
+
     def _sort(self, order: Sort | None) -> None:
         self.songs.order = order
         self._arrange()
         self.scrollToTop()
+
+    def _why_empty(self) -> str:
+        if not (len(self.songs.ids) and self.songs.found):
+            return self.hint
+        return "No song matches the search." if self.songs.found.is_complete else "Looking…"
 
     def _repaint(self) -> None:
         self.viewport().update()
@@ -172,8 +186,24 @@ class SongTable(QTableView):
         column = self.songs.columns[index.column()]
         if column.act:
             column.act(self.songs.row(index.row()))
-        elif not column.icon(self.songs.row(index.row())):
+        elif column.key != "rating" and not column.icon(self.songs.row(index.row())):
             self.play()
+
+    def _rate_by_click(self, index: QModelIndex) -> None:
+        """A click on the stars that a song has takes them away."""
+        if self.songs.columns[index.column()].key == "rating" and (
+            track := self.songs.row(index.row()).track
+        ):
+            offset = self._pressed_x - self.visualRect(index).left()
+            if (
+                stars := self.painter.stars_at(offset, self.fontMetrics())
+            ) and not QApplication.keyboardModifiers():
+                with self._session.edit("Rate") as edit:
+                    feedback.rate(edit, [track.id], 0 if stars == track.rating else stars)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed_x = round(event.position().x())
+        super().mousePressEvent(event)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
@@ -211,7 +241,7 @@ class SongTable(QTableView):
         with QPainter(self.viewport()) as painter:
             area = self.viewport().rect()
             if not len(self.songs.shown):
-                draw_hint(painter, area, "No song matches the search." if len(self.songs.ids) else self.hint)
+                draw_hint(painter, area, self._why_empty())
             if self._drop_row is not None and self.playlist_id and self.is_in_own_order:
                 top = self._drop_row * self.verticalHeader().defaultSectionSize() - self.verticalOffset()
                 painter.fillRect(QRect(0, max(0, top - 1), area.width(), 2), COLOURS["accent"])

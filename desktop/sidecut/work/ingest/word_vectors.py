@@ -64,14 +64,16 @@ def learn(library: Library) -> bool:
     return True
 
 
-def song_vectors(library: Library, tracks: Sequence[Track]) -> NDArray[np.float32]:
-    """One row a track: the mean of its terms' vectors, or zeros. It has no columns until `learn` has run."""
+def serving(library: Library) -> vectors.WordVectors | None:
     with library.snapshot():
         model = models.serving(library, _NAME)
-        if model is None:
-            return np.zeros((len(tracks), 0), np.float32)
-        trained = vectors.WordVectors.from_arrays(models.arrays(library, model))
-    return vectors.song_means(trained, _labels(tracks))
+        return model and vectors.WordVectors.from_arrays(models.arrays(library, model))
+
+
+def song_vectors(library: Library, tracks: Sequence[Track]) -> NDArray[np.float32]:
+    """One row a track: the mean of its terms' vectors, or zeros. It has no columns until `learn` has run."""
+    trained = serving(library)
+    return vectors.song_means(trained, _labels(tracks)) if trained else np.zeros((len(tracks), 0), np.float32)
 
 
 def _basis(library: Library) -> int:

@@ -3,12 +3,14 @@
 import math
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 
 from sidecut.errors import SidecutError
 from sidecut.library import backups, folders, settings, sounds, taggings, tracks
 from sidecut.library.database import Library
 from sidecut.sound import analysis, tagger
+from sidecut.work import services, smart_playlists
 from sidecut.work.ingest import analysing, heard_words, scanning, training, word_vectors
 from sidecut.work.ingest.file_pool import PassedOverError
 from sidecut.work.lookup import artists
@@ -16,6 +18,7 @@ from sidecut.work.process.children import Child
 from sidecut.work.process.progress import Progress, Stage, Status
 from sidecut.work.process.scheduler import Interrupted, Job, Scheduler
 from sidecut.work.process.watcher import FolderWatcher
+from sidecut.work.recommend.results import Ranking
 from sidecut.work.sync.background import Syncer
 
 _REPORT_EVERY = 0.25  # seconds
@@ -59,8 +62,18 @@ class Pipeline:
                 can_pause=True,
             ),
             "backups": Job(backups.keep_up, {*backups.TOPICS, "plays"}, rest=30),
+            "smart playlists": Job(
+                _refresh_smart_playlists,
+                smart_playlists.TOPICS,
+                period=lambda _: _RESCAN_SECONDS,
+                rest=1,
+                waits_for=("scan", "analysis", "tagging"),
+            ),
             "sync": Job(
-                syncer.sync, {"playlists", "tracks", "destinations"}, period=lambda _: _RESCAN_SECONDS, rest=2
+                syncer.sync,
+                {"playlists", "smart", "tracks", "destinations"},
+                period=lambda _: _RESCAN_SECONDS,
+                rest=2,
             ),
             "devices": Job(syncer.watch, set(), period=lambda _: _DEVICE_SECONDS),
         }
@@ -173,6 +186,21 @@ class Pipeline:
 
 def _round_size(done: int) -> int:
     return min(max(_FIRST_ROUND, done), _LARGEST_ROUND)
+
+
+def _refresh_smart_playlists(library: Library) -> None:
+    """The song space is loaded in a child, whose memory goes with it."""
+    children: list[Child] = []
+
+    def rank(words: str) -> Ranking:
+        if not children:
+            children.append(stack.enter_context(Child(services.recommender, library.path)))
+            children[0].receive()
+        ranking: Ranking = children[0].call("rank", words)
+        return ranking
+
+    with ExitStack() as stack:
+        smart_playlists.refresh(library, rank)
 
 
 def _learn_sound(path: Path, *, progress: Progress) -> None:

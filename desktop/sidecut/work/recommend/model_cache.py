@@ -15,6 +15,7 @@ from sidecut.taste.songs import Floats, Rows
 from sidecut.taste.suggest.method import Fitted
 from sidecut.work.recommend.catalogue import Catalogue
 from sidecut.work.recommend.results import SONG_TOPICS
+from sidecut.work.recommend.word_ranking import WordRanker
 
 
 class ModelCache:
@@ -52,6 +53,10 @@ class ModelCache:
     @cached_property
     def layout(self) -> Floats:
         return map_layout.layout(self.space)
+
+    @cached_property
+    def word_ranker(self) -> WordRanker:
+        return WordRanker(self._library, self.catalogue)
 
     def fitted_method(self, method: str = "", *, also: int | None = None) -> Fitted:
         """A method fitted on the playlists to learn from, and `also` on that one. Asking again refines it."""

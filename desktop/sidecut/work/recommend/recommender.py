@@ -1,6 +1,6 @@
 """Everything that Sidecut proposes. The command line calls it directly, and the window in a child process.
 
-The recommender only reads the library. It follows edits at each question, and other changes to the songs when
+The recommender makes no edit. It follows edits at each question, and other changes to the songs when
 it is told to, since loading them takes seconds in a large library.
 """
 
@@ -18,7 +18,9 @@ from sidecut.library.database import Library
 from sidecut.taste import mix, order, propose, similar, split, suggest
 from sidecut.taste.songs import Rows
 from sidecut.taste.suggest import ranking
+from sidecut.work import smart_playlists
 from sidecut.work.process.progress import Progress
+from sidecut.work.recommend import playlist_words
 from sidecut.work.recommend.model_cache import ModelCache
 from sidecut.work.recommend.results import (
     BestPlaylists,
@@ -26,6 +28,7 @@ from sidecut.work.recommend.results import (
     Flow,
     MapLayout,
     Misfit,
+    Ranking,
     Sides,
     Suggestion,
     Suggestions,
@@ -57,12 +60,27 @@ class Recommender:
     def suggest(
         self, playlist_id: int, count: int, *, unsorted: bool = False, method: str = ""
     ) -> Suggestions:
+        if (playlist := playlists.get(self._library, playlist_id)).rule:
+            raise SidecutError(f"“{playlist.name}” is a smart playlist, so it follows its rule")
         cache = self._loaded()
         fitted = cache.fitted_method(method, also=playlist_id)
-        allowed = cache.unsorted if unsorted else cache.allowed
+        allowed = (cache.unsorted if unsorted else cache.allowed) & playlist_words.obeying(
+            self._library, cache, playlist
+        )
         found = ranking.suggestions(cache.space, fitted, playlist_id, allowed=allowed, count=count)
         songs = [Suggestion(int(cache.catalogue.ids[each.row]), each.score, each.why) for each in found]
+        members = fitted.playlists[playlist_id]
+        songs = playlist_words.with_name(
+            self._library, cache, playlist, members, songs, allowed=allowed, count=count
+        )
         return Suggestions(songs, fitted.exact)
+
+    def rank(self, words: str) -> Ranking:
+        return self._loaded().word_ranker.rank(words)
+
+    def refresh_smart_playlists(self) -> None:
+        self.drop_stale_songs()
+        smart_playlists.refresh(self._library, self.rank)
 
     def best_playlists(self, count: int, *, method: str = "") -> BestPlaylists:
         """The `count` best playlists for each song that is in none."""
@@ -72,9 +90,16 @@ class Recommender:
         rows = np.flatnonzero(cache.unsorted)
         best = np.zeros((len(rows), min(count, len(ids))), np.intp)
         chances = np.zeros(best.shape, np.float32)
+        strict = {
+            ids.index(each.id): playlist_words.obeying(self._library, cache, each)
+            for each in playlists.every(self._library)
+            if each.conditions and each.id in ids
+        }
         for start in range(0, len(rows) if ids else 0, _SONGS_AT_ONCE):
             block = slice(start, start + _SONGS_AT_ONCE)
             every = fitted.probabilities(rows[block])
+            for column, obeys in strict.items():
+                every[:, column] *= obeys[rows[block]]
             best[block] = np.argsort(-every, axis=1, kind="stable")[:, :count]
             chances[block] = np.take_along_axis(every, best[block], axis=1)
         groups = cache.space.duplicate_groups

@@ -80,3 +80,13 @@ class Flow(NamedTuple):
 class MapLayout(NamedTuple):
     track_ids: NDArray[np.int64]
     points: NDArray[np.float32]
+
+
+class Ranking(NamedTuple):
+    """The songs that have anything to do with some words, best first; see `taste.relevance`."""
+
+    track_ids: NDArray[np.int64]
+    scores: NDArray[np.float32]
+    fits: NDArray[np.bool_]
+    near: NDArray[np.bool_]
+    describes: bool

@@ -1,0 +1,42 @@
+"""Keeping each smart playlist's songs in step with the library."""
+
+import json
+from collections.abc import Callable
+from datetime import date
+
+import numpy as np
+
+from sidecut.library import playlists, smart_songs
+from sidecut.library.database import Library
+from sidecut.library.topics import Topic
+from sidecut.work import finding
+from sidecut.work.recommend.results import SONG_TOPICS, Ranking
+
+#: What a rule can depend on, besides the day.
+TOPICS: frozenset[Topic] = SONG_TOPICS | {"sounds", "feedback", "plays", "playlists"}
+
+
+def refresh(library: Library, rank: Callable[[str], Ranking]) -> None:
+    """`rank` is only called for words whose stored ranking is out of date, since it may take seconds."""
+    revisions, stored = library.revisions(), smart_songs.states(library)
+    songs_state, state = (
+        json.dumps([revisions.get(topic) for topic in sorted(topics)]) for topics in (SONG_TOPICS, TOPICS)
+    )
+    state += str(date.today())
+
+    def remembered(words: str) -> Ranking:
+        if kept := smart_songs.ranking(library, words, songs_state):
+            kinds = (np.int64, np.float32, bool, bool)
+            ids, scores, fits, near = (np.array(each, kind) for each, kind in zip(kept, kinds, strict=False))
+            return Ranking(ids, scores, fits, near, kept[-1])
+        ids, scores, fits, near, describes = ranking = rank(words)
+        lists = [each.tolist() for each in (ids, scores.astype(float).round(3), fits * 1, near * 1)]
+        smart_songs.store_ranking(library, words, songs_state, [*lists, describes])
+        return ranking
+
+    for playlist in playlists.every(library):
+        if playlist.rule and stored.get(playlist.id) != state:
+            found = finding.find(library, playlist.rule, remembered)
+            smart_songs.store(
+                library, playlist.id, state, finding.in_listening_order(library, found).tolist()
+            )
