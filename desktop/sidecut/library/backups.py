@@ -29,7 +29,7 @@ _KEEP_DAYS = 14
 _NAME = "%Y-%m-%d %H.%M.%S.%f.db"
 _KEPT_WHOLE = (
     *("roots", "playlists", "merge_bases", "exports", "playlist_files", "exclusions", "namesakes"),
-    *("destinations", "copies", "import_stamps", "revisions", "sqlite_sequence"),
+    *("destinations", "copies", "import_stamps", "halves", "revisions", "sqlite_sequence"),
 )
 
 

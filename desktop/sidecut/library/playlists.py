@@ -1,6 +1,7 @@
 """Playlists and their entries. Every change goes through an `Edit`, so every change can be undone."""
 
 import json
+import time
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple, Self
@@ -11,6 +12,9 @@ from sidecut.library import smart_songs, tracks
 from sidecut.library.database import MANY, Library, many
 from sidecut.library.edits import Edit, Scope
 from sidecut.library.tracks import NOT_FORGOTTEN, Track
+
+#: How long a song that left a playlist is not offered for it.
+_REMOVAL_SECONDS = 30 * 24 * 3600
 
 
 class Reference(NamedTuple):
@@ -126,6 +130,27 @@ def holding(library: Library, track_ids: Iterable[int]) -> list[Playlist]:
     )
 
 
+def parents(library: Library) -> dict[int, int]:
+    """For each saved half of a split, the playlist that it came from, or its nearest ancestor left."""
+    return dict(library.read("SELECT playlist_id, parent_id FROM halves JOIN playlists ON id = parent_id"))
+
+
+def set_parent(edit: Edit, playlist_id: int, parent_id: int | None) -> None:
+    rows = [(playlist_id, parent_id)] if parent_id else []
+    edit.replace(Scope("halves", "playlist_id", playlist_id, "playlists", guarded=False), rows)
+
+
+def lately_removed(library: Library) -> dict[int, list[int]]:
+    """The tracks that have left each playlist in the last days."""
+    sql = "SELECT playlist_id, track_id FROM removals WHERE time > ?"
+    rows = library.read(sql, [time.time() - _REMOVAL_SECONDS])
+    current = tracks.current_ids(library, {track_id for _, track_id in rows})
+    found = defaultdict(list)
+    for playlist_id, track_id in rows:
+        found[playlist_id].append(current[track_id])
+    return found
+
+
 def with_unmatched(library: Library) -> list[int]:
     return library.column("SELECT DISTINCT playlist_id FROM entries WHERE track_id IS NULL")
 
@@ -173,7 +198,10 @@ def set_words(edit: Edit, playlist: Playlist, text: str) -> Playlist:
 
 
 def delete(edit: Edit, playlist_id: int) -> None:
-    for table in ("entries", "dismissals"):
+    parent_of = parents(edit.library)
+    for half in [half for half, parent in parent_of.items() if parent == playlist_id]:
+        set_parent(edit, half, parent_of.get(playlist_id))
+    for table in ("entries", "dismissals", "confirmations", "removals", "halves"):
         edit.replace(Scope(table, "playlist_id", playlist_id, "playlists"), [])
     edit.replace(Scope("playlists", "id", playlist_id, "playlists"), [])
 
@@ -192,7 +220,18 @@ def fill(edit: Edit, playlist_id: int, content: Iterable[Entry]) -> None:
     rows = [
         (playlist_id, at, track_id and current[track_id], ref) for at, (track_id, ref) in enumerate(stored)
     ]
+    _note_removals(edit, playlist_id, set(current.values()))
     edit.replace(Scope("entries", "playlist_id", playlist_id, "playlists"), rows)
+
+
+def _note_removals(edit: Edit, playlist_id: int, staying: set[int]) -> None:
+    sql = "SELECT track_id FROM entries WHERE playlist_id = ? AND track_id NOTNULL"
+    leaving, now = set(edit.library.column(sql, [playlist_id])) - staying, int(time.time())
+    scope = Scope("removals", "playlist_id", playlist_id, "playlists", guarded=False)
+    noted = scope.rows(edit.library)
+    rows = {row for row in noted if row[1] not in staying and row[2] > now - _REMOVAL_SECONDS}
+    if (rows := rows | {(playlist_id, track_id, now) for track_id in leaving}) != noted:
+        edit.replace(scope, list(rows))
 
 
 def resolve(edit: Edit, playlist_id: int, meant: Mapping[Reference, int]) -> None:

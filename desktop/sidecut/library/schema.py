@@ -267,3 +267,24 @@ def _queries(db: Database) -> None:
            );
            CREATE TABLE rankings (words TEXT PRIMARY KEY, state TEXT NOT NULL, ranking TEXT NOT NULL);"""
     )
+
+
+_ADVICE = """
+CREATE TABLE halves (
+    playlist_id INTEGER PRIMARY KEY REFERENCES playlists DEFERRABLE INITIALLY DEFERRED,
+    parent_id INTEGER NOT NULL
+);
+CREATE TABLE confirmations (
+    playlist_id INTEGER NOT NULL REFERENCES playlists DEFERRABLE INITIALLY DEFERRED,
+    track_id INTEGER NOT NULL REFERENCES tracks ON DELETE CASCADE, PRIMARY KEY (track_id, playlist_id)
+);
+-- These two are in no backup: the first expires, and the second can be computed again.
+CREATE TABLE removals (playlist_id INTEGER NOT NULL, track_id INTEGER NOT NULL, time INTEGER NOT NULL);
+CREATE INDEX removals_playlist ON removals (playlist_id);
+CREATE TABLE fits (name TEXT PRIMARY KEY, stamp TEXT NOT NULL, layout TEXT NOT NULL, data BLOB NOT NULL);
+"""
+
+
+@migrations(name="007_advice")
+def _advice(db: Database) -> None:
+    db.executescript(_ADVICE)

@@ -19,7 +19,7 @@ Topic = Literal[
     "lookups",  # the cached answers of the online services
     "namesakes",  # which artist the user says that a name stands for
     "terms",  # what look-ups, the tagger and the user have added to tracks' terms, or taken away
-    "playlists",  # playlists, their entries and their dismissals
+    "playlists",  # playlists, their entries and parents, and the user's word on which songs belong in them
     "smart",  # the songs that smart playlists have at the moment
     "feedback",  # ratings, exclusions and corrections of terms
     "destinations",  # the destinations and their choices, or a request to sync them

@@ -14,7 +14,7 @@ State = Literal["present", "missing", "offline", "forgotten"]
 #: `id {NOT_FORGOTTEN}`. The first condition lets SQLite use the partial index.
 NOT_FORGOTTEN = "NOT IN (SELECT id FROM tracks WHERE state != 'present' AND state = 'forgotten')"
 #: The tables in which the user's own work refers to tracks, by a column `track_id`.
-REFERRING_TABLES = ("entries", "dismissals", "term_edits")
+REFERRING_TABLES = ("entries", "dismissals", "confirmations", "term_edits")
 #: A condition on `tracks`: whether the user would lose anything with the track.
 HAS_USER_DATA = "(plays OR rating OR rated OR excluded OR {})".format(
     " OR ".join(f"EXISTS (SELECT 1 FROM {table} WHERE track_id = tracks.id)" for table in REFERRING_TABLES)

@@ -75,10 +75,15 @@ def save(edit: Edit, draft: SplitDraft, sides: Sides, *, keep_original: bool = T
     """Make the two playlists. A side that the user did not name is called after the original too."""
     original = playlists.get(edit.library, draft.playlist_id) if draft.playlist_id else None
     halves = draft.halves(edit.library, sides)
-    if original and not keep_original:
+    parent_id = draft.playlist_id
+    if original and not keep_original:  # first, so that a half can take its name
+        parent_id = playlists.parents(edit.library).get(original.id)
         playlists.delete(edit, original.id)
     prefix, folder = (f"{original.name}: ", original.folder) if original else ("", "")
-    return [
+    made = [
         playlists.create(edit, typed or prefix + found, half, folder=folder)
         for typed, found, half in zip(draft.names, sides.names, halves, strict=True)
     ]
+    for playlist in made:
+        playlists.set_parent(edit, playlist.id, parent_id)
+    return made
