@@ -28,6 +28,12 @@ def megabytes(size: int) -> str:
     return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.1f} MB"
 
 
+def camelot(key: float) -> str:
+    """A key's place on the Camelot wheel, where C major is 8B and A minor is 8A."""
+    minor, note = divmod(round(key), 12)
+    return f"{7 * (note + 3 * minor + 1) % 12 + 1}{'A' if minor else 'B'}"
+
+
 def key_name(key: float) -> str:
     """Keys 0 to 11 are C to B major, and 12 to 23 are C to B minor."""
     minor, note = divmod(round(key), 12)

@@ -132,6 +132,8 @@ def _value(key: str, text: str) -> Any:
             return b"\xff".decode(text, errors="replace") and codecs.lookup(text).name
         except LookupError:
             raise typer.BadParameter(f"{key} takes an encoding, such as cp1251") from None
+    if key == "tagger_folder" and text:
+        return os.path.abspath(text)
     if isinstance(default, str):
         return text
     if type(default) is int and text.isdecimal():

@@ -151,6 +151,9 @@ def groups(library: Library, facet: Facet) -> Groups:
 
 def values_of(column: str) -> str:
     """A query for the `id` and the `column` of the tracks that have a value in it."""
+    if column == "camelot":  # round the circle of fifths, each minor key before its relative major
+        place = "7 * (CAST(key AS INTEGER) + 3 * (key >= 12) + 1) % 12 * 2 + (key < 12)"
+        return f"SELECT id, {place} AS camelot FROM ({values_of('key')})"
     if column not in _SOUND_COLUMNS:
         return f"SELECT id, {column} FROM tracks WHERE {column} IS NOT NULL"
     measured = f"SELECT track_id AS id, {column} FROM sounds WHERE {column} IS NOT NULL"

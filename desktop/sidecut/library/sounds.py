@@ -48,11 +48,12 @@ def store(library: Library, outcomes: Mapping[int, StoredAnalysis | str], versio
 
 
 def analysed(library: Library, version: int) -> list[int]:
-    return library.column("SELECT track_id FROM sounds WHERE error IS NULL AND version = ?", [version])
+    """The tracks that have features of this version or a later one."""
+    return library.column("SELECT track_id FROM sounds WHERE error IS NULL AND version >= ?", [version])
 
 
 def any_outdated(library: Library, version: int) -> bool:
-    sql = "SELECT 1 FROM sounds JOIN tracks ON id = track_id WHERE version != ? AND state = 'present' LIMIT 1"
+    sql = "SELECT 1 FROM sounds JOIN tracks ON id = track_id WHERE version < ? AND state = 'present' LIMIT 1"
     return bool(library.value(sql, [version]))
 
 

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from sidecut.errors import SidecutError
-from sidecut.sound import dynamics, harmony, rhythm, spectra, texture, timbre
+from sidecut.sound import dynamics, harmony, key, rhythm, spectra, tempo, texture, timbre
 from sidecut.sound.arrays import PARTS, Floats, joined
 from sidecut.sound.decoding import Excerpt, excerpts
 
 #: Raised whenever the banks, the descriptors or the stored bytes change their meaning.
-VERSION = 1
+VERSION = 2
+#: The oldest version whose stored bytes mean what today's do, so that one model serves them all.
+FEATURES_SINCE = 1
 
 _SHORTEST = 2.9  # seconds: three, less what a codec may trim
 _LOUDEST = 100.0  # times full scale; only a damaged file of floats holds more
@@ -72,7 +74,7 @@ def analyse_excerpts(decoded: Sequence[Excerpt], banks: Mapping[str, np.ndarray]
         **rhythm.features(passages),
     }
     return Analysis(
-        descriptors={**dynamics.describe(short), **rhythm.describe(passages), "key": harmony.key(chroma)},
+        descriptors={**dynamics.describe(short), **tempo.describe(passages), "key": key.estimate(long)},
         summary=joined(*(features[name] for name in _SUMMARY_WIDTHS)).astype("<f2").tobytes(),
         frames=timbre.pack(short, mel),
     )

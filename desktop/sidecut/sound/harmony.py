@@ -1,17 +1,10 @@
-"""Tonal features from the long-window spectra: chroma, key, tuning, bass and partials."""
+"""Tonal features from the long-window spectra: chroma, tuning, bass and partials."""
 
 import numpy as np
 
-from sidecut.sound.arrays import Floats, in_parts, joined, log_bands, logarithm, unit
+from sidecut.sound.arrays import Floats, in_parts, joined, log_bands, logarithm
 from sidecut.sound.spectra import Spectra
 
-# How well listeners find each degree of the scale to fit a key (Krumhansl and Kessler).
-_MAJOR = (6.35, 2.23, 3.48, 2.33, 4.38, 4.09, 2.52, 5.19, 2.39, 3.66, 2.29, 2.88)
-_MINOR = (6.33, 2.68, 3.52, 5.38, 2.60, 3.53, 2.54, 4.75, 3.98, 2.69, 3.34, 3.17)
-_PROFILES = np.array([np.roll(mode, tonic) for mode in (_MAJOR, _MINOR) for tonic in range(12)], np.float32)
-_KEYS = unit(_PROFILES - _PROFILES.mean(axis=1, keepdims=True))
-# Pitch classes that differ by less than this share of their mean are noise or drums.
-_LEAST_CONTRAST = 0.06
 _BASS = np.arange(1, 21) * 6.5  # Hz
 
 
@@ -21,14 +14,6 @@ def chromagram(spectra: Spectra, bank: Floats) -> Floats:
     in_tune = (int(thirds.sum(axis=0).reshape(12, 3).sum(axis=0).argmax()) + 1) % 3 - 1
     classes = np.roll(thirds, -in_tune, axis=1)[:, ::3] + 1e-12
     return np.asarray(classes / classes.sum(axis=1, keepdims=True), np.float32)
-
-
-def key(chroma: Floats) -> float | None:
-    """The best-matching key profile: 0 to 11 for C to B major, 12 to 23 for minor, None for flat chroma."""
-    profile = chroma.mean(axis=0)
-    if profile.std() < _LEAST_CONTRAST * profile.mean():
-        return None
-    return float(np.argmax(_KEYS @ profile))
 
 
 def features(spectra: Spectra, chroma: Floats) -> dict[str, Floats]:

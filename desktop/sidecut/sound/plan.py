@@ -16,7 +16,7 @@ PATCHES = 8
 # rather than long ones.
 _EDGE_LENGTHS = (0.25,) * 5
 _BODY_LENGTHS = (0.4, 0.4, 0.4, LONG, 0.4, 0.4, 0.4) * 4
-_PATCH_LENGTH = 3.02
+_PATCH_LENGTH = 3.05
 
 
 @dataclass(frozen=True, slots=True)

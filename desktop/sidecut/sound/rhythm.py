@@ -1,4 +1,4 @@
-"""Tempo by autocorrelation of onset strength, and rhythm features, from the long excerpts."""
+"""Rhythm features, from the long excerpts."""
 
 import numpy as np
 
@@ -8,16 +8,7 @@ from sidecut.sound.spectra import FRAME_RATE, loudness_scale
 
 _FRAMES = int(plan.LONG * FRAME_RATE) - 4
 _PADDED = 512  # over twice `_FRAMES`, so that the autocorrelation does not wrap round
-_UPSAMPLING = 8  # autocorrelation values for each frame of lag
 _REGISTERS = 4
-_TEMPOS = np.geomspace(50, 220, 600)
-# People tap near 120 beats a minute, within about an octave.
-_TEMPO_PRIOR = np.exp(-0.5 * np.log2(_TEMPOS / 120) ** 2)
-# A true beat also repeats after two, three and four beats. Half a beat tells it from a dotted one.
-_BEATS = np.array([0.5, 1, 2, 3, 4])
-_BEAT_WEIGHTS = np.array([0.5, 1, 1, 0.5, 1]) / 4
-_LAGS = np.rint(np.outer(60 / _TEMPOS, _BEATS) * FRAME_RATE * _UPSAMPLING).astype(int)
-_WEAKEST_PULSE = 0.12  # noise stays below this
 _STEADY = 0.15  # dB: onsets weaker than this are the ripple of a held sound
 
 
@@ -28,35 +19,18 @@ def passages(mel: Floats, runs: list[slice]) -> Floats:
     return np.stack([mel[start : start + size] for start in starts])
 
 
-def describe(stretches: Floats) -> dict[str, float | None]:
-    """Tempo and its standard deviation between passages, in beats a minute, and the beat's strength."""
-    correlation = _autocorrelation(_onsets(stretches).mean(axis=1))
-    salience = correlation[:, _LAGS] @ _BEAT_WEIGHTS
-    # A passage votes by the square of its evidence, so a clear beat outweighs a vague introduction.
-    best = int(np.argmax((np.maximum(salience, 0) ** 2).mean(axis=0) ** 0.5 * _TEMPO_PRIOR))
-    # Under a quarter apart, so that a passage cannot choose another metrical level.
-    near = np.flatnonzero(np.abs(np.log(_TEMPOS / _TEMPOS[best])) < 0.17)
-    local = near[salience[:, near].argmax(axis=1)]
-    strength = np.clip(salience[:, near].max(axis=1), 1e-6, 1)
-    pulse = float(strength.mean())
-    if pulse < _WEAKEST_PULSE:
-        return {"tempo": None, "tempo_variation": None, "pulse": pulse}
-    spread = np.cov(_TEMPOS[local], aweights=strength**2, ddof=0) ** 0.5
-    return {"tempo": float(_TEMPOS[best]), "tempo_variation": float(spread), "pulse": pulse}
-
-
 def features(stretches: Floats) -> dict[str, Floats]:
     """Features of the rhythm, (PARTS, n) each."""
     chosen = stretches[np.linspace(0, len(stretches) - 1, PARTS).round().astype(int)]
     bands = chosen.shape[2]
-    shapes = _centred((chosen @ dct_basis(bands, 48)).mT)
+    shapes = centred((chosen @ dct_basis(bands, 48)).mT)
     by_detail = log_bands(49, 1, 1, 32, 6)[1:].T
-    loudness = _centred((loudness_scale(chosen) @ even_bands(bands, 8)).mT)
+    loudness = centred((loudness_scale(chosen) @ even_bands(bands, 8)).mT)
     return {
         # The modulation spectra of the cepstra, and of each band's loudness.
         "fluctuation": logarithm(joined(by_detail @ _modulation_spectrum(shapes, rates=10)), floor=0.01),
         "pumping": logarithm(joined(_modulation_spectrum(loudness, rates=8)), floor=1e-6),
-        "repetition": _repetition(by_detail @ _power(shapes), frames=chosen.shape[1]),
+        "repetition": _repetition(by_detail @ power_spectrum(shapes), frames=chosen.shape[1]),
         "beat": _beat(_onsets(chosen)),
     }
 
@@ -64,7 +38,7 @@ def features(stretches: Floats) -> dict[str, Floats]:
 def _modulation_spectrum(curves: Floats, *, rates: int) -> Floats:
     """The power of each curve, along the last axis, in `rates` bands from 0.4 to 18 Hz."""
     taper = np.sqrt(np.hanning(curves.shape[-1]).astype(np.float32))
-    return _power(curves * taper) @ log_bands(_PADDED // 2 + 1, FRAME_RATE / _PADDED, 0.4, 18, rates)
+    return power_spectrum(curves * taper) @ log_bands(_PADDED // 2 + 1, FRAME_RATE / _PADDED, 0.4, 18, rates)
 
 
 def _repetition(power: Floats, *, frames: int) -> Floats:
@@ -79,7 +53,9 @@ def _repetition(power: Floats, *, frames: int) -> Floats:
 
 def _beat(onsets: Floats) -> Floats:
     """How regular and how sudden the onsets of each register are, whatever the tempo."""
-    correlation = _autocorrelation(onsets)[..., : 130 * _UPSAMPLING : _UPSAMPLING]
+    correlation = autocorrelation(
+        power_spectrum(onsets), frames=onsets.shape[2], floor=_STEADY**2, upsampling=1
+    )[..., :130]
     peaks = np.maximum.reduceat(correlation, [8, 30, 70], axis=2)
     skew = (onsets * onsets * onsets).mean(axis=2) / (onsets.std(axis=2) + _STEADY) ** 3
     return joined(peaks, correlation[..., 8:].std(axis=2), correlation[..., 2:6], skew)
@@ -88,26 +64,26 @@ def _beat(onsets: Floats) -> Floats:
 def _onsets(stretches: Floats) -> Floats:
     """Onset strength (rectified spectral flux) in dB about its mean: (passages, registers, frames)."""
     rise = np.maximum(stretches[:, 2:] - stretches[:, :-2], 0)
-    return _centred((rise @ even_bands(rise.shape[2], _REGISTERS)).mT)
+    return centred((rise @ even_bands(rise.shape[2], _REGISTERS)).mT)
 
 
-def _autocorrelation(onsets: Floats) -> Floats:
-    """The autocorrelation along the last axis, interpolated. It is near 1 at the period of a steady beat."""
-    frames = onsets.shape[-1]
-    power = _power(onsets)
-    power[..., : _PADDED // 100] = 0  # a swell that takes seconds is no beat
-    sums = np.fft.irfft(power, _PADDED * _UPSAMPLING, norm="forward")[..., : _PADDED * _UPSAMPLING // 2]
+def autocorrelation(power: Floats, *, frames: int, floor: float | Floats, upsampling: int) -> Floats:
+    """From the `power_spectrum` of some onsets, with `upsampling` values for each frame of lag.
+
+    It is near 1 at the period of a steady beat whose variance is well above `floor`.
+    """
+    power = power * (np.arange(power.shape[-1]) >= _PADDED // 100)  # a swell that takes seconds is no beat
+    sums = np.fft.irfft(power, _PADDED * upsampling, norm="forward")[..., : _PADDED * upsampling // 2]
     # Long lags rest on few products, so they are only partly compensated.
-    overlap = np.maximum(1 - np.arange(sums.shape[-1], dtype=np.float32) / (frames * _UPSAMPLING), 0.4)
-    correlation: Floats = sums / (sums[..., :1] + frames * _STEADY**2) / overlap
-    return correlation
+    overlap = np.maximum(1 - np.arange(sums.shape[-1], dtype=np.float32) / (frames * upsampling), 0.4)
+    return np.asarray(sums / (sums[..., :1] + frames * floor) / overlap, np.float32)
 
 
-def _power(curves: Floats) -> Floats:
+def power_spectrum(curves: Floats) -> Floats:
     power: Floats = np.abs(np.fft.rfft(curves, _PADDED, norm="ortho")) ** 2
     return power
 
 
-def _centred(curves: Floats) -> Floats:
+def centred(curves: Floats) -> Floats:
     centred: Floats = curves - curves.mean(axis=-1, keepdims=True)
     return centred

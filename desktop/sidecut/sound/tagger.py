@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 
-import av
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
@@ -16,10 +15,7 @@ VERSION = 1
 #: What the network was trained on: Hz, and the samples in a frame.
 RATE, FRAME = 16_000, 512
 
-_HOP = 256
-_FRAMES = 187  # in a patch
-_PATCH_SAMPLES = FRAME + (_FRAMES - 1) * _HOP
-_TAPER = np.hanning(FRAME + 1)[:-1].astype(np.float32) * FRAME  # undoes the FFT's "forward" scaling
+_FRAMES = 187  # in a patch. They overlap by half.
 _PAUSE = 1e-3  # a patch with less than this share of the loudest one's power
 
 
@@ -33,26 +29,22 @@ def tag(path: str, network: Callable[[Floats], tuple[Floats, Floats]], bank: Flo
 
 def patches(decoded: Sequence[Excerpt], bank: Floats) -> Floats:
     """Up to `plan.PATCHES` log-mel spectrograms, (patches, frames, bands), of what is not a pause."""
-    waves = [_resampled(each) for each in decoded]
+    # Nothing is resampled: a frame of the same seconds has the same bins. Its size is rounded for the FFT.
+    size = 16 * round(FRAME * decoded[0].rate / RATE / 16)
+    length = (_FRAMES + 1) * size // 2
     pieces = [
-        wave[start : start + _PATCH_SAMPLES]
-        for wave in waves
-        for start in range(0, len(wave) - _PATCH_SAMPLES + 1, _PATCH_SAMPLES)
-    ] or [np.resize(np.concatenate(waves), _PATCH_SAMPLES)]  # training repeated short clips too
+        each.samples[start : start + length]
+        for each in decoded
+        for start in range(0, len(each.samples) - length + 1, length)
+    ] or [np.resize(np.concatenate([each.samples for each in decoded]), length)]  # as in its training
     power = np.array([piece @ piece for piece in pieces])
     audible = np.flatnonzero(~(power < _PAUSE * power.max()))
     chosen = audible[np.linspace(0, len(audible) - 1, min(len(audible), plan.PATCHES)).round().astype(int)]
-    return np.stack([_log_mel(pieces[index], bank) for index in chosen])
+    return np.stack([_log_mel(pieces[index], size, bank) for index in chosen])
 
 
-def _log_mel(wave: Floats, bank: Floats) -> Floats:
-    spectrum = np.fft.rfft(sliding_window_view(wave, FRAME)[::_HOP] * _TAPER, norm="forward")
-    return np.asarray(np.log10(10_000 * (np.square(np.abs(spectrum)) @ bank) + 1), np.float32)
-
-
-def _resampled(excerpt: Excerpt) -> Floats:
-    frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(excerpt.samples)[None], "fltp", "mono")
-    frame.sample_rate = excerpt.rate
-    resampler = av.AudioResampler("fltp", "mono", RATE)
-    frames = [*resampler.resample(frame), *resampler.resample(None)]
-    return np.concatenate([np.zeros(0, np.float32), *(each.to_ndarray()[0] for each in frames)])
+def _log_mel(samples: Floats, size: int, bank: Floats) -> Floats:
+    taper = np.hanning(size + 1)[:-1].astype(np.float32) * FRAME
+    frames = sliding_window_view(samples, size)[:: size // 2]
+    power = np.square(np.abs(np.fft.rfft(frames * taper, norm="forward")[:, : len(bank)]))
+    return np.asarray(np.log10(10_000 * (power @ bank[: power.shape[1]]) + 1), np.float32)

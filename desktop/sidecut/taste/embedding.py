@@ -9,6 +9,7 @@ DIMENSIONS = 64
 WEIGHTS = {
     "context topics": 1.0,
     "sound": 1.0,
+    "tagger": 0.4,
     "descriptors": 0.25,
     "within 10 years": 0.2,
     "hashed names": 0.1,

@@ -122,6 +122,15 @@ def centred(matrix: Floats) -> Floats:
     return dense(unit_rows((matrix - mean) * known))
 
 
+def whitened(matrix: Floats) -> Floats:
+    """`centred`, with the directions of more than the mean variance shrunk, so that no few of them decide."""
+    rows = centred(matrix)
+    if not rows.any():
+        return rows
+    variances, directions = np.linalg.eigh((rows.T @ rows).astype(float))
+    return dense(unit_rows(rows @ dense(directions / np.sqrt(variances / variances.mean() + 1))))
+
+
 def truncated_svd(matrix: Matrix, dimensions: int) -> Floats:
     """`matrix` projected on at most `dimensions` singular vectors (Halko, Martinsson and Tropp, 2011).
 

@@ -16,8 +16,11 @@ WEIGHTS = {
     "terms by period": 0.5,
     "word vectors": 0.5,
     "sound": 2.0,
+    "tagger": 0.8,
     "descriptors": 0.5,
 }
+#: The tagger's share of similarity by sound. It knows genres better, and artists worse.
+_TAGGER_SHARE = 1 / 3
 
 
 def nearest(space: SongSpace, row: int, *, allowed: Mask, count: int) -> tuple[Rows, Floats]:
@@ -48,6 +51,9 @@ def sound_similarity(space: SongSpace, rows: Rows) -> Floats:
     """Similarity by sound, corrected for hubness, of shape (rows, songs). 0 unless both are analysed."""
     sound, hubness = space.collection.sound, space.collection.hubness
     corrected = sound[rows] @ sound.T - (hubness[rows, None] + hubness) / 2
+    tagger = matrices.dense(space.view("tagger"))
+    heard = matrices.squared_norms(tagger) > 0
+    corrected += _TAGGER_SHARE * (tagger[rows] @ tagger.T - corrected) * (heard[rows, None] & heard)
     return matrices.dense(corrected * (space.analysed[rows, None] & space.analysed))
 
 

@@ -64,6 +64,7 @@ class Collection:
     ivectors: Floats  # unit rows; zero where not analysed
     word_vectors: Floats  # the mean of a song's terms' vectors; zero where it has none
     word_vectors_obstacle: str = ""  # why none can be trained, if that is not for lack of words
+    tagger_embeddings: Floats | None = None  # zero where the tagger has not heard a song
 
     def subset(self, rows: Rows) -> Self:
         arrays: dict[str, Any] = {k: v[rows] for k, v in vars(self).items() if isinstance(v, np.ndarray)}

@@ -166,6 +166,11 @@ def _title_topics(space: SongSpace) -> Matrix:
     return matrices.pooled(space.view("context topics"), space.combined({"title words": 1, "album words": 1}))
 
 
+def _tagger_embeddings(space: SongSpace) -> Matrix:
+    embeddings = space.collection.tagger_embeddings
+    return np.zeros((len(space), 0), np.float32) if embeddings is None else embeddings
+
+
 def _album_size(space: SongSpace) -> Matrix:
     """How many of the album's songs the library has, which tells whole albums from single tracks."""
     albums = space.view("album")
@@ -220,6 +225,7 @@ VIEWS: dict[str, View] = {
     "word vectors": View(lambda space: space.collection.word_vectors, width=48, normalise=centred),
     # Audio
     "sound": View(lambda space: space.collection.sound),
+    "tagger": View(_tagger_embeddings, width=64, normalise=matrices.whitened),
     "descriptors": View(lambda space: space.descriptor_scores, normalise=unit_rows),
     # Pooled by artist, so that an untagged or unanalysed song borrows from the artist's others
     "artist terms": View("terms", by_artist=True, temporary=True),

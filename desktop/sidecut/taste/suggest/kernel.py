@@ -16,7 +16,7 @@ from sidecut.taste.songs import Floats, Rows
 from sidecut.taste.space import SongSpace
 
 #: For each term of the kernel, each view's variance, where a label's noise has 1. Rounded from a fit of the
-#: leave-one-out error on five people's libraries; those of sound were tried on 200 clips.
+#: leave-one-out error on five people's libraries; those of sound on 466 clips with editors' moods.
 WEIGHTS = {
     "sparse": {
         "artist": 0.05,
@@ -38,7 +38,8 @@ WEIGHTS = {
         "album size": 0.5,
         "dense formatting": 0.03,
         "word vectors": 0.1,
-        "sound": 1.0,
+        "sound": 0.5,
+        "tagger": 0.5,
         "descriptors": 0.1,
     },
     "profile": {"artist profile": 0.35},

@@ -1,7 +1,8 @@
-"""The settings: folders, suggestions and online look-ups."""
+"""The settings: folders, sound, suggestions and online look-ups."""
 
 import os
 from collections.abc import Mapping
+from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLayout, QLineEdit, QSpinBox, QTabWidget, QWidget
 
@@ -11,9 +12,10 @@ from sidecut.library.feedback import Exclusion
 from sidecut.scan.code_pages import CODE_PAGES
 from sidecut.ui.commands import library as commands
 from sidecut.ui.dialogs.consent import WHAT_IS_SENT, WHY_A_CONTACT, ContactField
-from sidecut.ui.dialogs.questions import Dialog, Listing
+from sidecut.ui.dialogs.questions import Dialog, Listing, ask_folder
 from sidecut.ui.services.session import Session
-from sidecut.ui.widgets.parts import SPRING, button, choice, choose, column, label, panel, row
+from sidecut.ui.widgets.parts import SPRING, button, choice, choose, column, label, named, panel, row
+from sidecut.work.ingest import tagger_weights
 
 _MARGINS = (14, 14, 14, 14)
 
@@ -23,6 +25,7 @@ class SettingsDialog(Dialog):
         super().__init__(session, "Settings", size=(640, 460))
         self.tabs = QTabWidget()
         self.tabs.addTab(panel(self._folders_tab()), "Folders")
+        self.tabs.addTab(panel(self._sound_tab()), "Sound")
         self.tabs.addTab(panel(self._suggestions_tab()), "Suggestions")
         self.tabs.addTab(panel(self._online_tab()), "Online")
         self.offer("Save", self._save)
@@ -47,6 +50,32 @@ class SettingsDialog(Dialog):
         choose(self._encoding, chosen)
         form = _form({"Cores for analysis": self._workers, "Old tags are in": self._encoding})
         return column(self._folders, buttons, form, margins=_MARGINS)
+
+    def _sound_tab(self) -> QLayout:
+        self.weights = QLineEdit(self.session.settings.tagger_folder)
+        self.weights.setPlaceholderText("Those that are installed")
+        self.weights.textChanged.connect(self._find_weights)
+        self.weights_found = label(kind="quiet", wrap=True)
+        self._find_weights()
+        choose_folder = partial(ask_folder, self.session, "Weights", lambda to: self.weights.setText(str(to)))
+        return column(
+            label("Genre, mood and voice are heard by the network musicnn, whose weights are in:", wrap=True),
+            row(named(self.weights, "Folder of musicnn's weights"), button("Choose…", choose_folder)),
+            self.weights_found,
+            SPRING,
+            margins=_MARGINS,
+            gap=12,
+        )
+
+    def _weights_folder(self) -> str:
+        typed = self.weights.text().strip()
+        return typed and os.path.abspath(os.path.expanduser(typed))
+
+    def _find_weights(self) -> None:
+        try:
+            self.weights_found.setText(f"Found in {tagger_weights.find(self._weights_folder())}")
+        except tagger_weights.NoWeightsError as error:
+            self.weights_found.setText(str(error))
 
     def _suggestions_tab(self) -> QLayout:
         self._suggest, self._split = choice("Suggest with", {}), choice("Split with", {})
@@ -116,6 +145,7 @@ class SettingsDialog(Dialog):
         before = self.session.settings
         self.session.change_settings(
             workers=self._workers.value(),
+            tagger_folder=self._weights_folder(),
             tag_encoding=self._encoding.currentData(),
             suggest_method=self._suggest.currentData() or before.suggest_method,
             split_method=self._split.currentData() or before.split_method,

@@ -1,13 +1,13 @@
 """The columns that a list of songs can have."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import Any, NamedTuple
 
 from sidecut.library.playlists import Reference
 from sidecut.library.tracks import Track
-from sidecut.phrases import clock, key_name
+from sidecut.phrases import camelot, clock, key_name
 
 
 class Row(NamedTuple):
@@ -77,6 +77,7 @@ STANDARD = (
     _tag("number", "Track", 62, number=True),
     _descriptor("tempo", "Tempo", 74, "{:.0f}".format, number=True),
     _descriptor("key", "Key", 82, key_name),
+    replace(_descriptor("key", "Camelot", 82, camelot, number=True), key="camelot"),
     _descriptor("loudness", "Loudness", 88, "{:.0f} dB".format, number=True),
     _descriptor("brightness", "Brightness", 94, lambda hertz: f"{hertz / 1000:.1f} kHz", number=True),
     _tag("rating", "Rating", 92, lambda stars: "★" * int(stars) + "½" * (stars % 1 >= 0.5)),

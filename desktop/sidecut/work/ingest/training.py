@@ -17,7 +17,7 @@ from sidecut.work.process.progress import Progress, unwatched
 SOUND = "sound"
 STORED_AS = np.float16
 
-_VERSION = f"{analysis.VERSION}.{model.VERSION}"
+_VERSION = f"{analysis.FEATURES_SINCE}.{model.VERSION}"
 _BATCH = 200
 
 
@@ -48,11 +48,11 @@ def learn_sound(library: Library, *, progress: Progress) -> bool:
 
 
 def due(library: Library) -> Due:
-    analysed, serving = sounds.analysed(library, analysis.VERSION), models.serving(library, SOUND)
+    analysed, serving = sounds.analysed(library, analysis.FEATURES_SINCE), models.serving(library, SOUND)
     if serving is None:
         return Due(analysed, None)
     if serving.version != _VERSION:  # the old model serves until all songs have their new features
-        return Due([] if sounds.any_outdated(library, analysis.VERSION) else analysed, None)
+        return Due([] if sounds.any_outdated(library, analysis.FEATURES_SINCE) else analysed, None)
     # Once the sample is full, only a much larger library is likely to hold new kinds of music.
     if len(analysed) >= serving.basis * (1.25 if serving.basis < model.SAMPLE else 3):
         return Due(analysed, None)

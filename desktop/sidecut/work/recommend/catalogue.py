@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sidecut import names
-from sidecut.library import feedback, models, sounds, tracks
+from sidecut.library import feedback, models, sounds, taggings, tracks
 from sidecut.library.database import Library
 from sidecut.library.tracks import Track
 from sidecut.taste.songs import DESCRIPTORS, Collection, Floats, Rows, Song
@@ -22,12 +22,20 @@ class Catalogue:
             self.ids = np.array([track.id for track in every], np.int64)
             serving = models.serving(library, training.SOUND)
             sound, hubness, ivectors = self._embeddings(sounds.placed(library, serving.id) if serving else ())
+            tagged = self._in_rows(taggings.embeddings(library))
             vectors = word_vectors.song_vectors(library, every)
         self._paths = [track.raw_path for track in every]
         self._unfit = np.array([track.state == "missing" or track.spoken for track in every], bool)
         self.space = SongSpace(
             Collection(
-                _songs(every), _descriptors(every), sound, hubness, ivectors, vectors, word_vectors.obstacle()
+                _songs(every),
+                _descriptors(every),
+                sound,
+                hubness,
+                ivectors,
+                vectors,
+                word_vectors.obstacle(),
+                tagged,
             )
         )
 
@@ -53,6 +61,12 @@ class Catalogue:
                 [not terms.isdisjoint(song.all_terms) for song in self.space.collection.songs], bool
             )
         return np.asarray(~ruled_out)
+
+    def _in_rows(self, table: taggings.Table) -> Floats:
+        """A row for each song; zeros for those that `table` lacks."""
+        matrix = np.zeros((len(self.ids), table.rows.shape[1]), np.float32)
+        matrix[self.rows(table.track_ids)] = table.rows[np.isin(table.track_ids, self.ids)]
+        return matrix
 
     def _embeddings(self, stored: Iterable[sounds.Embedding]) -> tuple[Floats, Floats, Floats]:
         """Each song's sound, hubness and i-vector; zeros for the songs that have none."""
