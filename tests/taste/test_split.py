@@ -71,6 +71,15 @@ def test_no_real_divide_is_owned_up_to(space):
     assert "no real divide" in result.explanation
 
 
+def test_having_terms_is_no_divide():
+    def fields(row):
+        terms = ("pop", "dance pop") * (row // 3 % 2)
+        return {"terms": terms, "year": 1970 + 40 * (row // 30)}
+
+    sides = split(with_songs(scenes(sound=False), fields)).arrange().sides
+    assert misplaced(sides, MIXED // 30) == 0
+
+
 def test_ties_do_not_fall_in_library_order():
     result = split(BLANK, np.arange(120)).arrange(even=True)
     assert misplaced(result.sides, np.arange(120) // 60) > 40

@@ -95,12 +95,19 @@ def test_a_playlist_that_shares_songs_with_this_one_vouches_for_its_others():
 
 
 def test_a_reason_names_what_the_song_shares_with_the_playlist():
-    titles = {SPACE.collection.songs[row].title for row in PLAYLISTS[0]}
+    members = [SPACE.collection.songs[row] for row in PLAYLISTS[0]]
     for why in reasons(SPACE):
         *traits, like = why.split(" · ")
         assert set(traits) <= {"jazz", "1950s", "slow", "quiet", "dark"}
         assert len(traits) == 2
-        assert like.removeprefix("like “").removesuffix("”") in titles
+        assert like in {f"like “{song.title}” by {song.artists[0]}" for song in members}
+
+
+def test_a_word_in_two_titles_is_no_reason():
+    songs = [Song(f"Blue {word}", (word,)) for word in ("Train", "Monday", "Velvet", "Moon", "Bayou")]
+    songs += [Song(f"Red{n}", (f"Band{n}",)) for n in range(20)]
+    picks = suggest(only_tags(songs), [np.arange(4), np.arange(5, 20)])
+    assert [pick.why for pick in picks if pick.row == 4] == ["little to go on"]
 
 
 def test_a_reason_cites_nothing_that_the_method_ignores():

@@ -1,107 +1,169 @@
-"""Words for what sets one group of songs apart from another."""
+"""A name for a group of songs, such as "1980s funk", "Slower trip hop" or "Disco and soul".
 
-from collections import Counter
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+Each word of a name holds for at least half of the group, unless the name ends in "and more" or "and others".
+"""
+
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import chain
 
-import numpy as np
-
-from sidecut import names
-from sidecut.taste.songs import DESCRIPTORS, Floats, Rows, Song
+from sidecut.taste import labels
+from sidecut.taste.songs import Rows
 from sidecut.taste.space import SongSpace
+from sidecut.taste.traits import MIN_STRENGTH, SOUND_WORDS, Contrast, Trait
 
-#: For each descriptor: its word when low, its word when high, and the least difference worth a word.
-_ADJECTIVES = {
-    "loudness": ("quiet", "loud", 2.0),
-    "brightness": ("dark", "bright", 150.0),
-    "tempo": ("slow", "fast", 8.0),
-    "pulse": ("flowing", "rhythmic", 0.03),
-}
-#: A trait is worth saying when this much more of the group has it than of the rest.
-_MIN_STRENGTH = 0.25
-#: Longer groups are described from an evenly spaced sample.
-_SAMPLE = 1000
+_MOST = 0.5
+#: The least share of a group for genres that are given as examples, and for each one of a list.
+_SOME, _EACH = 0.3, 0.15
+#: A word before the genre narrows the claim, so it must hold for more.
+_MODIFIER_SHARE = 0.65
+#: The strength that each further genre or artist in a name must add.
+_WORD_COST = 0.12
+#: A genre says more than an artist, and an unfamiliar term least: the share of its strength that counts.
+_ARTIST_WORTH, _UNFAMILIAR_WORTH = 0.85, 0.5
+_CANDIDATES = 20
+_LONGEST_LIST = 44  # letters
+_COMPARATIVES = {"flowing": "more flowing", "rhythmic": "more rhythmic"}
 
 
 @dataclass(frozen=True, slots=True)
-class Trait:
-    kind: str  # "term", "artist", "year" or a descriptor
-    text: str
-    strength: float  # 0 to 1: the share of the group that has it, less the share of the rest
+class Name:
+    text: str  # empty if nothing is known of the songs
+    traits: tuple[Trait, ...] = ()  # what it rests on
+
+    @property
+    def strength(self) -> float:
+        """From 0 to 1, how well the name tells the group from the rest."""
+        return max([0.0, *(trait.strength for trait in self.traits)])
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether it only gives examples."""
+        return all(trait.share < _MOST or trait.strength < MIN_STRENGTH for trait in self.traits)
 
 
-def traits(space: SongSpace, rows: Rows, others: Rows) -> list[Trait]:
-    """What is true of `rows` and not of `others`, strongest first. No word comes twice."""
+def name(space: SongSpace, rows: Rows, others: Rows, *, leading: Collection[str] = ()) -> Name:
+    """What to call `rows` beside `others`. Traits of the `leading` kinds are named if they hold at all."""
     if not len(rows) or not len(others):
-        return []
-    rows, others = (group[:: 1 + len(group) // _SAMPLE] for group in (rows, others))
-    inside, outside = ([space.collection.songs[row] for row in group] for group in (rows, others))
-    found = [
-        *_label_traits("term", inside, outside, lambda song: song.all_terms),
-        *_label_traits("artist", inside, outside, lambda song: song.artists),
-        *_year_traits(space.years[rows], space.years[others]),
-        *_sound_traits(space.collection.descriptors[rows], space.collection.descriptors[others]),
+        return Name("")
+    contrast = Contrast(space, rows, others)
+    terms = contrast.labelled("term")
+    genres = [trait for trait in terms if labels.is_genre(trait.text)]
+    familiar = [trait for trait in genres if labels.is_familiar(trait.text)]
+    artists = contrast.labelled("artist")
+    options = [
+        (1.0, _cover(contrast, familiar)),
+        (_ARTIST_WORTH, _cover(contrast, artists)),
+        (_UNFAMILIAR_WORTH, _cover(contrast, genres, longest=1)),
     ]
-    used: set[str] = set()
-    kept = []
-    for trait in sorted(found, key=lambda trait: (-trait.strength, trait.text)):
-        if trait.strength >= _MIN_STRENGTH and used.isdisjoint(words := trait.text.casefold().split()):
-            used.update(words)
-            kept.append(trait)
-    return kept
+    nouns = [(worth * trait.strength, trait) for worth, trait in options if trait and _holds(trait)]
+    noun = max(nouns, key=lambda pair: pair[0])[1] if nouns else None
+    modifier = _modifier([*contrast.measured(), *(each for each in terms if each not in genres)], leading)
+    common = max((each for each in familiar if each.share >= _MOST), key=_aptness, default=None)
 
+    some_genres = _examples(contrast, familiar, "more", count=2)
+    if some_genres and some_genres.share < _SOME:
+        some_genres = None
 
-def name(found: Sequence[Trait], *, fallback: str, taken: Container[str] = ()) -> str:
-    """A name such as "Slow trip hop" or "Disco, 1970s" that is not `taken`."""
-    adjectives = [trait.text for trait in found if trait.kind in _ADJECTIVES]
-    terms = [trait.text for trait in found if trait.kind == "term"]
-    texts = [trait.text for trait in found]
-    if adjectives and terms and {adjectives[0], terms[0]} == set(texts[:2]):
-        texts[:2] = [f"{adjectives[0]} {terms[0]}"]
-        shortest = 1
-    else:
-        shortest = min(2, len(texts))
-    choices = [", ".join(texts[:length]) for length in range(shortest, 4)] if texts else [fallback]
-    choices = [choice[0].upper() + choice[1:] for choice in choices]
-    return next(choice for choice in chain(choices, names.numbered(choices[0])) if choice not in taken)
+    if modifier and (modifier.kind in leading or not noun):
+        example = None
+        if modifier.kind == "year":  # years alone say nothing of the music
+            example = some_genres or _examples(contrast, artists, "others", count=1)
+        return _modified(modifier, noun if noun and noun.kind == "term" else common or noun or example)
+    if noun:
+        is_short = noun.kind == "term" and "," not in noun.text
+        if modifier and is_short and modifier.strength > noun.strength - 0.1:
+            return _modified(modifier, noun)
+        return _named(noun.text, noun)
+    if some_genres and some_genres.strength >= MIN_STRENGTH:
+        return _named(some_genres.text, some_genres)
+    if some := _examples(contrast, artists, "others", count=2):
+        return _named(f"{common.text} by {some.text}", common, some) if common else _named(some.text, some)
+    return _named(common.text, common) if common else Name("")
 
 
 def summary(found: Sequence[Trait]) -> str:
-    """The strongest traits as a phrase, such as "trip hop · slow · 1990s"."""
-    return " · ".join(trait.text for trait in found[:3])
+    """Traits with the share of the songs that has each, such as "trip hop (90%) · slow (75%)"."""
+    texts = (trait.text.removesuffix(" and more").removesuffix(" and others") for trait in found)
+    return " · ".join(f"{text} ({trait.share:.0%})" for text, trait in zip(texts, found, strict=True))
 
 
-def _label_traits(
-    kind: str, inside: Sequence[Song], outside: Sequence[Song], labels: Callable[[Song], Iterable[str]]
-) -> Iterator[Trait]:
-    here, there = (Counter(label for song in group for label in labels(song)) for group in (inside, outside))
-    for label, times in here.items():
-        yield Trait(kind, label, times / len(inside) - there[label] / len(outside))
+def _holds(trait: Trait) -> bool:
+    return trait.share >= _MOST and trait.strength >= MIN_STRENGTH
 
 
-def _year_traits(inside: Floats, outside: Floats) -> Iterator[Trait]:
-    """The years of the middle of the group, as a decade where they fit in one."""
-    years, other_years = inside[np.isfinite(inside)], outside[np.isfinite(outside)]
-    if len(years) and len(other_years):
-        first, last = np.quantile(years, [0.15, 0.85], method="nearest").astype(int)
-        spans = {f"{first}–{last}" if first < last else str(first): (first, last)}
-        if first // 10 == last // 10:
-            spans = {f"{first // 10}0s": (first // 10 * 10, first // 10 * 10 + 9)} | spans
-        for text, (start, end) in spans.items():
-            here, there = (((start <= group) & (group <= end)).sum() for group in (years, other_years))
-            # Any group has a middle span, so it must stand out further than a term has to.
-            strength = here / len(inside) - there / len(other_years) - _MIN_STRENGTH / 2
-            if strength >= _MIN_STRENGTH:
-                yield Trait("year", text, float(strength))
-                return
+def _aptness(trait: Trait) -> float:
+    return trait.share + trait.strength
 
 
-def _sound_traits(inside: Floats, outside: Floats) -> Iterator[Trait]:
-    for descriptor, (low, high, audible) in _ADJECTIVES.items():
-        column = DESCRIPTORS.index(descriptor)
-        here, there = (group[np.isfinite(group[:, column]), column] for group in (inside, outside))
-        if len(here) and len(there) and abs(np.median(here) - np.median(there)) >= audible:
-            middle = (np.median(here) + np.median(there)) / 2
-            lead = float((here > middle).mean() - (there > middle).mean())
-            yield Trait(descriptor, high if lead > 0 else low, abs(lead) * len(here) / len(inside))
+def _cover(contrast: Contrast, ranked: list[Trait], *, longest: int = 3) -> Trait | None:
+    """Greedy set cover: the few of `ranked` that between them best tell the group from the rest."""
+    if not ranked:
+        return None
+    best, chosen = ranked[0], [ranked[0].text]
+    while len(chosen) < longest:
+        wider = [
+            (contrast.any_of(best.kind, [*chosen, each.text]), each.text)
+            for each in ranked[:_CANDIDATES]
+            if each.share >= _EACH and not any(_overlap(each.text, text) for text in chosen)
+        ]
+        if not (wider := [pair for pair in wider if len(pair[0].text) <= _LONGEST_LIST]):
+            break
+        union, text = max(wider, key=lambda pair: pair[0].strength)
+        if union.strength - best.strength < (_WORD_COST if best.share >= _MOST else _WORD_COST / 3):
+            break
+        best, chosen = union, [*chosen, text]
+    return best
+
+
+def _overlap(one: str, other: str) -> bool:
+    """Whether one is part of the other, as "rock" is of "hard rock"."""
+    one, other = one.casefold(), other.casefold()
+    return one in other or other in one
+
+
+def _examples(contrast: Contrast, ranked: list[Trait], rest: str, *, count: int) -> Trait | None:
+    """Up to `count` of the strongest, as in "Low, Slint and others"."""
+    texts: list[str] = []
+    for each in ranked[:_CANDIDATES]:
+        fits = not texts or len(", ".join([*texts, each.text])) <= _LONGEST_LIST - 10
+        if (
+            each.strength > 0
+            and len(texts) < count
+            and fits
+            and not any(_overlap(each.text, t) for t in texts)
+        ):
+            texts.append(each.text)
+    if not texts:
+        return None
+    found = contrast.any_of(ranked[0].kind, texts)
+    text = found.text if found.share == 1 else f"{', '.join(texts)} and {rest}"
+    return Trait(found.kind, text, found.strength, found.share)
+
+
+def _modifier(found: list[Trait], leading: Collection[str]) -> Trait | None:
+    usable = [trait for trait in found if _holds(trait) and trait.share >= _MODIFIER_SHARE]
+    asked = [trait for trait in found if trait.kind in leading and trait.kind != "term" and _holds(trait)]
+    return max(asked or usable, key=lambda trait: trait.strength, default=None)
+
+
+def _modified(modifier: Trait, noun: Trait | None) -> Name:
+    word = modifier.text
+    if modifier.kind in SOUND_WORDS:  # 125 beats a minute is not slow, but it is slower than 140
+        word = _COMPARATIVES.get(word, f"{word}er")
+    elif modifier.kind == "year":
+        word = {"before": "older", "since": "newer"}.get(word.split()[0], word)
+    if not noun:
+        return _named(f"{word} songs" if modifier.kind == "year" else word, modifier)
+    if word.casefold() in noun.text.casefold().split():
+        return _named(noun.text, noun)
+    if word in labels.VOICES:
+        return _named(f"{noun.text} with {word}", noun, modifier)
+    if noun.kind == "artist":
+        return _named(f"{word} songs by {noun.text}", modifier, noun)
+    return _named(f"{word} {noun.text}", modifier, noun)
+
+
+def _named(text: str, *traits: Trait) -> Name:
+    """An artist's own spelling stands, even at the start."""
+    as_it_is = traits[0].kind == "artist"
+    return Name(text if as_it_is else text[0].upper() + text[1:], traits)

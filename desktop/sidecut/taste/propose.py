@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sidecut import names
 from sidecut.taste import embedding, naming
 from sidecut.taste.mix import diversified
 from sidecut.taste.songs import Floats, Mask, Rows
@@ -40,12 +41,12 @@ def propose(space: SongSpace, *, allowed: Mask, count: int) -> list[Proposal]:
         for group, size in enumerate(np.bincount(clusters).tolist())
         if size >= SHORTEST
     ]
-    traits = [naming.traits(space, chosen, sample[~np.isin(sample, chosen)]) for chosen in lists]
-    quality = [_quality(space, chosen, found) for chosen, found in zip(lists, traits, strict=True)]
+    found = [naming.name(space, chosen, sample[~np.isin(sample, chosen)]) for chosen in lists]
+    quality = [_quality(space, chosen, name) for chosen, name in zip(lists, found, strict=True)]
     means = np.array([points[chosen].mean(axis=0) for chosen in lists])
     proposals: list[Proposal] = []
     for index in _diverse_best(np.array(quality), means, count):
-        proposals.append(_named(space, lists[index], traits[index], {taken.name for taken in proposals}))
+        proposals.append(_named(space, lists[index], found[index], {taken.name for taken in proposals}))
     return proposals
 
 
@@ -64,12 +65,12 @@ def _size(group: int) -> int:
     return min(max(round(0.8 * group), SHORTEST), LONGEST)
 
 
-def _quality(space: SongSpace, rows: Rows, traits: list[naming.Trait]) -> float:
+def _quality(space: SongSpace, rows: Rows, name: naming.Name) -> float:
     """From 0 to 1: coherent, of many artists (the user has each album already), and easy to describe."""
     coherence = float((embedding.points(space)[rows].mean(axis=0) ** 2).sum())
     artists = space.artists.first[rows]
     artist_count = len(np.unique(artists[artists >= 0])) + int((artists < 0).sum())
-    distinctness = max((trait.strength for trait in traits if trait.kind != "year"), default=0)
+    distinctness = max((trait.strength for trait in name.traits if trait.kind != "year"), default=0)
     return float(coherence * np.sqrt(min(2 * artist_count / LONGEST, 1)) * (0.3 + 0.7 * distinctness))
 
 
@@ -83,11 +84,11 @@ def _diverse_best(quality: Floats, means: Floats, count: int) -> Iterator[int]:
         yield best
 
 
-def _named(space: SongSpace, rows: Rows, traits: list[naming.Trait], taken: set[str]) -> Proposal:
-    """A list whose only trait is its years is named after its most typical song."""
+def _named(space: SongSpace, rows: Rows, name: naming.Name, taken: set[str]) -> Proposal:
+    """A list that no word fits is named after its most typical song."""
     typical = space.collection.songs[rows[0]]
-    example = typical.artists[0] if typical.artists else typical.title or typical.file_name
-    nameable = traits if any(trait.kind != "year" for trait in traits) else []
-    name = naming.name(nameable, fallback=f"Like {example}" if example else "Mix", taken=taken)
+    example = typical.title or typical.file_name
+    wanted = name.text or (f"Like “{example}”" if example else "Mix")
     alike = "Songs that sound alike" if space.analysed[rows].all() else "Songs with much in common"
-    return Proposal(name, rows, naming.summary(traits) or alike)
+    text = next(text for text in names.numbered(wanted) if text not in taken)
+    return Proposal(text, rows, naming.summary(name.traits) or alike)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sidecut.taste.songs import Doubles, Floats, Rows
+from sidecut.taste.songs import Doubles, Floats, Mask, Rows
 from sidecut.taste.space import SongSpace
 
 #: From an index into the songs being split to its side, 0 or 1.
@@ -18,7 +18,7 @@ class Axis:
 
     scores: Callable[[Pins], Doubles]
     real: bool  # whether the songs fall into two groups at all
-    traits: tuple[str, ...] = ()  # the kinds of `naming.Trait` that should lead the sides' names
+    traits: tuple[str, ...] = ()  # the kinds of `traits.Trait` that should lead the sides' names
 
 
 #: Learns from the user's other playlists, and returns what lays out any list of songs.
@@ -31,6 +31,7 @@ _TWO_GROUPS = 0.78
 _PIN_NOISE = 0.05
 _MOST_PINS = 300  # of more, a sample moves the other songs
 _OUTLIERS = 0.04  # this share of the songs is too small for a side
+_FOLLOWS = 0.6  # the difference between the sides' shares
 
 
 def otsu_threshold(scores: Doubles) -> tuple[float, bool]:
@@ -44,6 +45,11 @@ def otsu_threshold(scores: Doubles) -> tuple[float, bool]:
     large_enough = (np.minimum(below, below[::-1]) > _OUTLIERS * len(scores) + 1) & (np.diff(ordered) > 0)
     best = np.where(large_enough, between, -1).argmax() if large_enough.any() else between.argmax()
     return float(ordered[best : best + 2].mean()), bool(between[best] / scores.var() > _TWO_GROUPS)
+
+
+def follows(sides: Mask, mark: Mask) -> bool:
+    """Whether the sides are, by and large, the songs with `mark` and those without."""
+    return bool(sides.any() and not sides.all() and abs(mark[sides].mean() - mark[~sides].mean()) > _FOLLOWS)
 
 
 def pinned(pins: Pins) -> tuple[Rows, Doubles]:

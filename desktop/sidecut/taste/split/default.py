@@ -1,6 +1,7 @@
 """The default split: regularised spectral bisection of the graph of the songs' similarities."""
 
 from collections.abc import Callable, Sequence
+from itertools import product
 
 import numpy as np
 from scipy.linalg import eigh
@@ -9,7 +10,7 @@ from sidecut.errors import SidecutError
 from sidecut.taste.songs import Doubles, Floats, Mask, Rows
 from sidecut.taste.space import SongSpace
 from sidecut.taste.split import similarity
-from sidecut.taste.split.axis import Axis, otsu_threshold, with_pins
+from sidecut.taste.split.axis import Axis, follows, otsu_threshold, with_pins
 from sidecut.taste.split.similarity import Similarity
 
 LANDMARKS = 500  # a longer list is laid out by its similarity to this many of its songs
@@ -19,6 +20,8 @@ LANDMARKS = 500  # a longer list is laid out by its similarity to this many of i
 _REGULARISER = 0.4
 #: A divide is real when similarity across it is below this share of similarity within the sides.
 _REAL = 0.5
+#: The shares of the likeness that comes from having terms, or none, that are subtracted in turn.
+_DISCOUNTS = (0.0, 0.2, 0.4, 0.6)
 
 
 def learn(space: SongSpace, playlists: Sequence[Rows]) -> Callable[[Rows], Axis]:
@@ -51,11 +54,38 @@ def _axis(space: SongSpace, rows: Rows, similar_to: Similarity, *, traits: tuple
     scores, real = np.zeros(len(rows)), False
     if (among := known[landmarks]).sum() > 2:
         landmarks, weights = landmarks[among], weights[:, among]
-        line = _spectral_scores(weights, landmarks)
-        scores[known] = line[known] - otsu_threshold(line[known])[0]
+        has_terms = np.array([bool(space.collection.songs[row].terms) for row in rows])
+        weights, scores = _not_by_tagging(weights, landmarks, known, has_terms)
         real = _is_real(weights[landmarks], scores[landmarks] > 0)
     for_pins = similarity.summed(similar_to, similarity.of_names(space, rows))
     return Axis(with_pins(scores, for_pins), real, traits)
+
+
+def _not_by_tagging(weights: Floats, landmarks: Rows, known: Mask, has_terms: Mask) -> tuple[Floats, Doubles]:
+    """The weights used and their scores, around the natural cut.
+
+    Songs with terms resemble each other for that alone, as do those without. While the cut follows that line,
+    more of it is subtracted. A divide that outlasts this has other grounds, such as language or playlists.
+    """
+    tried = []
+    for discount in _DISCOUNTS:
+        used = weights - discount * _block_means(weights, has_terms, landmarks) if discount else weights
+        line = _spectral_scores(used, landmarks)
+        scores = np.where(known, line - otsu_threshold(line[known])[0], 0)
+        if not follows(scores[known] > 0, has_terms[known]):
+            return used, scores
+        tried.append(scores)
+    return weights, tried[0]
+
+
+def _block_means(weights: Floats, groups: Mask, landmarks: Rows) -> Floats:
+    """For each weight, how far the mean between its two songs' groups is above the mean of all."""
+    means = np.zeros_like(weights)
+    for down, across in product((groups, ~groups), (groups[landmarks], ~groups[landmarks])):
+        if pairs := down.sum() * across.sum() - (down[landmarks] & across).sum():
+            means[np.ix_(down, across)] = weights[np.ix_(down, across)].sum() / pairs - weights.mean()
+    means[landmarks, np.arange(len(landmarks))] = 0
+    return means
 
 
 def _spectral_scores(weights: Floats, landmarks: Rows) -> Doubles:

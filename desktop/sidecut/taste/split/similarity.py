@@ -16,18 +16,18 @@ Similarity = Callable[[Rows], Floats]
 # These two were tuned on five people's playlists, merged in pairs.
 WORD_WEIGHTS = {
     "context topics": 0.8,
-    "title topics": 0.65,
-    "word vectors": 0.2,
+    "title topics": 0.45,
+    "credits": 0.5,
     "title words": 0.3,
     "artist language": 0.55,
-    "formatting": 0.25,
+    "formatting": 0.18,
     "year": 0.33,
 }
-_PLAYLIST_WEIGHTS = {"membership": 0.8, "affinity": 0.25}
+_PLAYLIST_WEIGHTS = {"membership": 1.05, "affinity": 0.33}
 #: Chosen so that two genres differ about as much by sound as two playlists do by their words.
 SOUND_WEIGHTS = {"sound": 2.5}
-#: Only for spreading pins. In the cut itself, these would make a side of one album.
-NAME_WEIGHTS = {"credits": 2.0, "album": 1.0}
+#: Only for spreading pins. In the cut itself, so much weight would make a side of one album.
+NAME_WEIGHTS = {"credits": 1.5, "album": 1.0}
 #: A song's affinity for a playlist is the playlist's share of the song's tokens in these views.
 AFFINITY_VIEWS = ("credits", "album", "terms", "term words")
 

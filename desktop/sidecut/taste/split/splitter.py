@@ -8,7 +8,7 @@ import numpy as np
 from sidecut.taste import naming
 from sidecut.taste.songs import Doubles, Floats, Mask, Rows
 from sidecut.taste.space import SongSpace
-from sidecut.taste.split.axis import Axis, Pins, pinned
+from sidecut.taste.split.axis import Axis, Pins, follows, pinned
 from sidecut.taste.split.result import Split
 
 #: Pinned songs sit at -1 and 1, and all others within this.
@@ -53,7 +53,7 @@ class Splitter:
 
         sides = (positions >= cut).astype(np.int8)
         doubtful = (_near_cut(positions - cut) | (scores == 0)) & free
-        names, explanation = self._describe(self.rows[sides == 0], self.rows[sides == 1])
+        names, explanation = self._describe(positions, sides == 1)
         return Split(positions, cut, sides, doubtful, names, explanation, self.axis.real)
 
     def oriented(self, first_side: Rows) -> "Splitter":
@@ -66,20 +66,28 @@ class Splitter:
         )
         return replace(self, axis=mirrored)
 
-    def _describe(self, first: Rows, second: Rows) -> tuple[tuple[str, str], str]:
-        a, b = (
-            sorted(naming.traits(self.space, *sides), key=lambda trait: trait.kind not in self.axis.traits)
-            for sides in ((first, second), (second, first))
-        )
-        first_name = naming.name(a, fallback="The rest" if b else "Side A")
-        second_name = naming.name(b, fallback="The rest" if a else "Side B", taken={first_name})
-        if a and b:
-            line = f"One side leans to {naming.summary(a)}, the other to {naming.summary(b)}."
-        elif a or b:
-            line = f"One side leans to {naming.summary(a or b)}; the other is more mixed."
-        else:
+    def _describe(self, positions: Floats, second: Mask) -> tuple[tuple[str, str], str]:
+        groups = self.rows[~second], self.rows[second]
+        a, b = (naming.name(self.space, *pair, leading=self.axis.traits) for pair in (groups, groups[::-1]))
+        texts = (a.text, b.text) if a.text != b.text else ("", "")
+        first_name = texts[0] or self._like(self.rows[positions.argmin()]) or "Side A"
+        second_name = texts[1] or self._like(self.rows[positions.argmax()]) or "Side B"
+        if a.is_partial and b.is_partial:
             line = "No one genre, artist, era or quality of sound sets the sides apart."
-        return (first_name, second_name), line if self.axis.real else f"There is no real divide here. {line}"
+        else:
+            one, other = (naming.summary(name.traits) or "mixed" for name in (a, b))
+            line = f"One side: {one}. The other: {other}."
+        songs = self.space.collection.songs
+        if follows(second, np.array([bool(songs[row].all_terms) for row in self.rows])):
+            line += " Most songs of one side have no genre, so they may be less alike than they seem."
+        names = first_name, second_name if second_name != first_name else "Side B"
+        return names, line if self.axis.real else f"There is no real divide here. {line}"
+
+    def _like(self, row: int) -> str:
+        """A side that no word fits is called after the song that lies deepest in it."""
+        song = self.space.collection.songs[row]
+        title = song.title or song.file_name
+        return f"Like “{title}”" if title and self.space.known[row] else ""
 
 
 def _positions(scores: Doubles, rows: Rows) -> Floats:

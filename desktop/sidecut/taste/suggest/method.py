@@ -41,7 +41,7 @@ class Fitted(Protocol):
 
     @property
     def trait_kinds(self) -> frozenset[str]:
-        """The kinds of `naming.Trait` that the model reads, and that a reason may therefore cite."""
+        """The kinds of `traits.Trait` that the model reads, and that a reason may therefore cite."""
 
     def probabilities(self, rows: Rows) -> Floats:
         """The probability that each song belongs in each playlist, of shape (rows, playlists)."""
