@@ -1,5 +1,6 @@
 """Converting one song to MP3 or Opus, with its tags, cover and ReplayGain. Worker processes run this."""
 
+import os
 from contextlib import suppress
 from io import BytesIO
 from typing import Any, NamedTuple
@@ -16,7 +17,8 @@ from sidecut.paths import for_disk
 from sidecut.sound.source import opened
 
 _R128_OFFSET = 5.0  # dB by which ReplayGain's reference is louder than that of Opus
-_LARGEST_COVER = 2**21  # bytes, for one that is taken from the song's folder
+# In bytes. A cover from the song's folder is added if it is small, or if converting has saved as much.
+_SMALL_COVER, _LARGEST_COVER = 2**17, 2**21
 _NOT_COPIED = ("art", "images", "encoder")
 
 
@@ -87,7 +89,8 @@ def _tag(target: BytesIO, job: Job) -> None:
             tags.setdefault(replay_gain, tags.pop(r128) + _R128_OFFSET)
         if replay_gain in tags and job.conversion.format == "opus":
             tags[r128] = tags[replay_gain] - _R128_OFFSET
-    if not images and 0 < len(cover := cover_of(job.path)) <= _LARGEST_COVER:
+    saved = os.path.getsize(for_disk(job.path)) - target.getbuffer().nbytes
+    if not images and 0 < len(cover := cover_of(job.path)) <= min(max(saved, _SMALL_COVER), _LARGEST_COVER):
         images = [Image(cover, type=ImageType.front)]
     converted = MediaFile(target, id3v23=True)  # cars read no later version
     # A list goes after the single value that shares its tag, and which holds only its first item.

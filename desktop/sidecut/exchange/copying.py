@@ -44,7 +44,8 @@ _WORTH_SHRINKING = (
     1.3  # times the wanted bitrate; below that a second lossy encoding costs more than it saves
 )
 _MP3_KBITS = (8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320)
-_ONE_FILES_FAULT = (errno.EFBIG, errno.EINVAL, errno.EILSEQ, errno.ENAMETOOLONG, errno.ENOTDIR, errno.EEXIST)
+_LARGEST_ON_FAT = 2**32 - 1  # bytes
+_ONE_FILES_FAULT = (errno.EINVAL, errno.EILSEQ, errno.ENAMETOOLONG, errno.ENOTDIR, errno.EEXIST)
 
 
 class Copy(NamedTuple):
@@ -170,7 +171,8 @@ def carry_out(
             except SidecutError as error:
                 failed[copy] = str(error)
             except OSError as error:
-                if error.errno not in _ONE_FILES_FAULT:
+                is_too_large = error.errno == errno.EFBIG and copy.size >= _LARGEST_ON_FAT
+                if error.errno not in _ONE_FILES_FAULT and not is_too_large:
                     raise
                 failed[copy] = error.strerror or str(error)
     for folder in {parent for each in due for parent in Path(each.target).relative_to(place).parents}:

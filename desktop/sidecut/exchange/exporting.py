@@ -46,6 +46,7 @@ class PlaylistFile(NamedTuple):
     found: str | None  # the digest of what is at the path
     songs: list[Line]
     left_out: list[str]  # a line for each entry, with the reason
+    is_spared: bool = False  # whether the file stays as it is, because it would be left with no song
 
     @property
     def lines(self) -> list[str]:
@@ -86,6 +87,7 @@ class Outcome:
     files: list[PlaylistFile] = field(default_factory=list)  # those that are now as planned
     written: int = 0  # how many of them were not before
     copied: int = 0
+    failed: list[str] = field(default_factory=list)  # a line for each song that could not be copied
     waiting: list[PlaylistFile] = field(default_factory=list)  # those with songs that are out of reach
     in_the_way: list[PlaylistFile] = field(default_factory=list)
 
@@ -98,7 +100,9 @@ def plan(
     *,
     both_ways: bool = False,
 ) -> Plan:
-    """With `both_ways`, songs that were added in that folder and are not in the library keep their lines."""
+    """`both_ways` is for a destination, where songs that only it has keep their lines, and no file is emptied
+    because its songs are missing here.
+    """
     folder, style = Path(os.path.abspath(folder)), styles.style_of(options)
     roots, wanted = list(map(os.fsdecode, folders.roots(library))), styles.conversion_of(options)
     places = copying.Places(library, folder, roots, wanted) if options.copy or wanted else None
@@ -118,6 +122,8 @@ def plan(
         for entry in entries[playlist]:
             line = lines.get(_track_of(entry)) or _unmatched(entry, str(folder) if both_ways else None)
             file.left_out.append(line) if isinstance(line, str) else file.songs.append(line)
+        if both_ways and file.found and not file.songs:
+            files[-1] = file._replace(is_spared=any(entry.track_id for entry in entries[playlist]))
     ours = {_version(Path(os.fsdecode(each.path)), each.digest) for each in playlist_files.exports(library)}
     conflicts = [
         file.path
@@ -148,6 +154,7 @@ def carry_out(
     }
     lost |= dict.fromkeys(waiting, "it cannot be reached")
     outcome, style = Outcome(copied=len(plan.due) - len(failed)), styles.style_of(plan.options)
+    outcome.failed = [f"{copy.song.name} could not be copied: {reason}" for copy, reason in failed.items()]
     settled = _settled(library)
     for file in plan.files:
         if _identity(plan.folder) != device:
@@ -159,7 +166,7 @@ def carry_out(
             reasons = [f"{song.reference.label}: {lost[song.track_id or 0]}" for song in missed]
             songs = [song for song in file.songs if song.track_id not in lost]
             file = file._replace(songs=songs, left_out=file.left_out + reasons)
-        if any(song.track_id in waiting for song in missed):
+        if file.is_spared or any(song.track_id in waiting for song in missed):
             outcome.waiting.append(file)
             if file.found is not None or not file.songs:
                 continue

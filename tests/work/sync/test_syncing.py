@@ -11,7 +11,9 @@ from sidecut.library import destinations, playlists, tracks
 from sidecut.library.database import Library
 from sidecut.library.destinations import Options
 from sidecut.library.edits import editing
+from sidecut.work.process.scheduler import Interrupted
 from sidecut.work.sync import devices, exports, syncing
+from sidecut.work.sync.background import Syncer
 from tests.music import add_destination, export, make_playlist, retag, scan, song, stems, sync
 from tests.work.sync.acts import counts, everything_in, fill, lines, played, rename, songs_in, write
 
@@ -280,3 +282,32 @@ def test_copies_never_go_into_the_users_own_music_folder(library, tmp_path, root
 def test_two_destinations_cannot_share_a_folder(library, phone, synced):
     with pytest.raises(SidecutError, match="folder of “phone”"):
         devices.save(library, None, "Car", phone, Options(), None)
+
+
+def test_a_playlist_whose_songs_are_all_missing_is_not_emptied(library, music, phone):
+    add_destination(library, phone, preset="server", root="/srv")
+    sync(library)
+    for name in "abc":
+        (music / f"Band/{name}.flac").unlink()
+    scan(library)
+    assert (sync(library).status.state, len(lines(phone / "P.m3u8"))) == ("incomplete", 3)
+
+
+def test_a_sync_that_is_stopped_keeps_its_copies_and_waits_to_be_started(library, phone, synced):
+    def progress_for(destination, should_stop):
+        def progress(done, total):
+            if done == 1:
+                destinations.set_paused(library, destination.id, True)
+            if should_stop():
+                raise Interrupted
+
+        return progress
+
+    fill(library, "def")
+    syncer = Syncer(progress_for, make_due=pytest.fail)
+    with pytest.raises(Interrupted):
+        syncer.sync(library)
+    syncer.sync(library)
+    assert (played(phone / "P.m3u"), songs_in(phone)) == ("abc", "abcd")
+    destinations.set_paused(library, synced.id, False)
+    assert counts(sync(library)) == (1, 2, 3)

@@ -39,6 +39,7 @@ class DestinationDialog(Dialog):
         for playlist, item in zip(self._playlists, self.items, strict=True):
             is_chosen = ids is None or playlist.id in ids
             item.setCheckState(0, Qt.CheckState.Checked if is_chosen else Qt.CheckState.Unchecked)
+        listing.doItemsLayout()  # the boxes make the rows higher
         self.every.toggled.connect(listing.setDisabled)
         self.every.setChecked(ids is None)
         self.state = label(kind="quiet", wrap=True)

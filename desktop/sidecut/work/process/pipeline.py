@@ -75,7 +75,11 @@ class Pipeline:
                 period=lambda _: _RESCAN_SECONDS,
                 rest=2,
             ),
-            "devices": Job(syncer.watch, set(), period=lambda _: _DEVICE_SECONDS),
+            "devices": Job(
+                syncer.watch,
+                {"destinations", "offers"},
+                period=lambda _: _DEVICE_SECONDS if syncer.is_watching else math.inf,
+            ),
         }
         self._scheduler = Scheduler(path, jobs, report)
         self._watcher = FolderWatcher(lambda: self._scheduler.make_due("scan"))

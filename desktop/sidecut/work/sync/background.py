@@ -24,12 +24,14 @@ class Syncer:
         self._progress_for, self._make_due = progress_for, make_due
         self._seen: object = None
         self._had_edits = False
+        self.is_watching = False  # whether there is anything to watch
 
     def watch(self, library: Library) -> None:
         """Make the sync due if a device has come or gone, or a playlist file has changed."""
         every = destinations.every(library)
         files = [os.fsencode(each.folder / name) for each in every for name in each.files]
         files += playlist_files.imported(library)
+        self.is_watching = bool(every or files)
         seen = list(map(devices.is_there, every)), list(map(_times, files))
         if seen != self._seen:
             self._seen = seen

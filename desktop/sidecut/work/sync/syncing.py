@@ -73,10 +73,10 @@ def _push(library: Library, destination: Destination, report: Report, progress: 
     plan = _plan(library, destination)
     if (lacking := plan.lacking_bytes()) and lacking <= sum(each.size for each in _unneeded(library, plan)):
         _step(library, destination, _without_new_songs(plan), report, progress)  # makes the room
-        files = (destinations.get(library, destination.id) or destination).files
-        destination = destination._replace(files=files)
+        destination = _with_files_of_now(library, destination)
         plan, report.written = _plan(library, destination), 0
     outcome = _step(library, destination, plan, report, progress)
+    destination = _with_files_of_now(library, destination)
     edited = (
         {file.path for file in incoming.edited(library, [destination], imported=False)}
         if outcome.in_the_way
@@ -90,11 +90,16 @@ def _push(library: Library, destination: Destination, report: Report, progress: 
         if file.path in edited
     ]
     notes += [f"{file.playlist.name}: some songs cannot be reached" for file in outcome.waiting]
+    notes += outcome.failed
     is_whole = not notes
     notes += [f"{file.playlist.name}: left out {line}" for file in outcome.files for line in file.left_out]
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES:] = [f"and {len(notes) - _MOST_NOTES:,} more"]
     report.status = Status("synced" if is_whole else "incomplete", notes, in_the_way)
+
+
+def _with_files_of_now(library: Library, destination: Destination) -> Destination:
+    return destination._replace(files=(destinations.get(library, destination.id) or destination).files)
 
 
 def _plan(library: Library, destination: Destination) -> Plan:
