@@ -56,7 +56,8 @@ def _encode(song: InputContainer, target: BytesIO, conversion: Conversion) -> No
         container, codec, options = "mp3", "libmp3lame", {}
         rate = 22_050 if conversion.kbits <= 32 else 48_000 if source.rate == 48_000 else 44_100
     else:
-        container, codec, options, rate = "ogg", "libopus", {"vbr": "constrained"}, 48_000
+        container, codec, rate = "ogg", "libopus", 48_000
+        options = {} if source.codec.lossless else {"vbr": "constrained"}  # so that a lossy file cannot grow
     bit_rate = 1000 * (
         min(conversion.kbits, 256) if (codec, layout) == ("libopus", "mono") else conversion.kbits
     )

@@ -6,12 +6,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from pathvalidate import sanitize_filename
 
 from sidecut.errors import UsageError
-from sidecut.library.destinations import Options
+
+if TYPE_CHECKING:  # workers that convert need no library
+    from sidecut.library.destinations import Options
 
 #: VLC reads every line as a URL, in which these end the path or stand for another character.
 PARTS_OF_A_URL = re.compile(r"[#?]|%(?=[0-9a-fA-F]{2})")
@@ -92,13 +94,13 @@ def preset(name: str, *, root: str = "") -> Style:
     return Style(root=root) if name == "server" else PRESETS[name][1]
 
 
-def style_of(options: Options) -> Style:
+def style_of(options: "Options") -> Style:
     asked = {key: getattr(options, key) for key in ("bom", "crlf", "backslashes", "absolute", "root")}
     asked["suffix"] = options.m3u and ".m3u"
     return replace(preset(options.preset, root=options.root), **{k: v for k, v in asked.items() if v})
 
 
-def conversion_of(options: Options) -> Conversion | None:
+def conversion_of(options: "Options") -> Conversion | None:
     if options.quality and not (options.convert and options.quality in _QUALITIES):
         raise UsageError("A quality is from 32 to 320 kbit/s, and is for converting to MP3 or Opus")
     if not options.convert:
