@@ -1,5 +1,6 @@
 """The commands that keep destinations in step with the playlists."""
 
+import gc
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -90,6 +91,7 @@ def sync(
 
     if refill and not names:
         raise typer.BadParameter("name the destination to refill")
+    gc.set_threshold(100_000)  # a plan is many small tuples, none of them garbage
     library = up_to_date(context)
     for name in names or () if refill else ():
         devices.refill(library, destinations.named(library, name))

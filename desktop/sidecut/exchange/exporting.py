@@ -17,8 +17,7 @@ from sidecut.exchange import copying, styles
 from sidecut.exchange.atomic import flush_folder, partial_of, replacing
 from sidecut.exchange.copying import Copy
 from sidecut.exchange.formats import m3u
-from sidecut.exchange.matching import is_address
-from sidecut.exchange.parsed import ParsedPlaylist, key_in_file
+from sidecut.exchange.parsed import ParsedPlaylist, is_address, key_in_file
 from sidecut.exchange.styles import Style, safe_name
 from sidecut.library import copies, folders, playlist_files, playlists
 from sidecut.library.copies import Original
@@ -28,6 +27,8 @@ from sidecut.library.edits import editing
 from sidecut.library.playlist_files import Exported, MergeBase
 from sidecut.library.playlists import Entry, Playlist, Reference
 from sidecut.phrases import megabytes
+
+_MOST_HASHED = 2**20  # bytes
 
 
 class Line(NamedTuple):
@@ -186,6 +187,17 @@ def unedited_export(library: Library, path: Path) -> Exported | None:
 def digest_at(path: Path) -> str | None:
     """None if nothing is there, and empty if that is no file."""
     return _digest(path.read_bytes()) if path.is_file() else "" if os.path.lexists(path) else None
+
+
+def stamp_of(path: Path) -> str | None:
+    """What differs once a file is edited. A small one is read, as FAT keeps times only to 2 s."""
+    with suppress(OSError):
+        if path.is_file():
+            status = path.stat()
+            if status.st_size > _MOST_HASHED:
+                return f"{status.st_size} {status.st_mtime_ns}"
+            return _digest(path.read_bytes())
+    return None
 
 
 def key_of(path: Path) -> str:

@@ -1,10 +1,8 @@
 """Importing playlist files: `prepare` does the slow reading and matching, and `store` makes the edit."""
 
-import hashlib
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import groupby
@@ -13,7 +11,7 @@ from typing import NamedTuple
 
 from sidecut.errors import SidecutError
 from sidecut.exchange import copies_folder, merging, reading
-from sidecut.exchange.exporting import unedited_export
+from sidecut.exchange.exporting import stamp_of, unedited_export
 from sidecut.exchange.matching import Matcher
 from sidecut.exchange.parsed import ParsedPlaylist, key_in_file
 from sidecut.library import feedback, playlist_files, playlists, tracks
@@ -24,7 +22,6 @@ from sidecut.library.playlists import Entry, Playlist, Reference
 from sidecut.library.tracks import History, Track
 
 _MOST_OF_AN_ALBUM = 0.8
-_MOST_HASHED = 2**20  # bytes
 
 
 class MatchedPlaylist(NamedTuple):
@@ -99,17 +96,6 @@ def store(edit: Edit, prepared: Prepared) -> list[Report]:
         playlist_files.set_answered(edit.library, [path])
         playlist_files.set_stamp(edit.library, source, prepared.stamps[Path(os.fsdecode(path))] or "?")
     return reports
-
-
-def stamp_of(path: Path) -> str | None:
-    """What differs once a file is edited. A small one is read, as FAT keeps times only to 2 s."""
-    with suppress(OSError):
-        if path.is_file():
-            status = path.stat()
-            if status.st_size > _MOST_HASHED:
-                return f"{status.st_size} {status.st_mtime_ns}"
-            return hashlib.sha256(path.read_bytes()).hexdigest()
-    return None
 
 
 def offers(library: Library) -> list[Offer]:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from sidecut.exchange import copies_folder, exporting, importing, merging
+from sidecut.exchange import copies_folder, exporting, merging
 from sidecut.exchange.merging import Side
 from sidecut.library import destinations, playlist_files, playlists
 from sidecut.library.database import Library
@@ -72,13 +72,17 @@ def edited(library: Library, present: Iterable[Destination], *, imported: bool) 
         at_destinations = {os.path.realpath(os.fsencode(path)) for path in theirs}
         for raw, known in playlist_files.imported(library).items():
             path = Path(os.fsdecode(raw))
-            if raw not in at_destinations and (stamp := importing.stamp_of(path)) and stamp != known:
+            if raw not in at_destinations and (stamp := exporting.stamp_of(path)) and stamp != known:
                 found.append(EditedFile(path, raw, stamp, None))
     return found
 
 
 def prepare(library: Library, files: Sequence[EditedFile]) -> list[Incoming]:
-    read = importing.prepare(library, [file.path for file in files]).playlists if files else []
+    if not files:
+        return []
+    from sidecut.exchange import importing  # slow to import, and most syncs have nothing to read
+
+    read = importing.prepare(library, [file.path for file in files]).playlists
     prepared = []
     for file in files:
         theirs: dict[str, list[Entry] | None] = {
@@ -92,7 +96,7 @@ def prepare(library: Library, files: Sequence[EditedFile]) -> list[Incoming]:
             if (base := playlist_files.merge_base(library, file.real_path, key))
         ]
         # If a sync has written the file meanwhile, what was read is older than these bases.
-        if (exporting.digest_at if file.destination else importing.stamp_of)(file.path) == file.stamp:
+        if (exporting.digest_at if file.destination else exporting.stamp_of)(file.path) == file.stamp:
             prepared.append(Incoming(file, changes))
     return prepared
 

@@ -12,13 +12,13 @@ from functools import cached_property
 from urllib.parse import unquote
 
 from sidecut import names
+from sidecut.exchange.parsed import is_address
 from sidecut.library.playlists import Reference
 from sidecut.library.tracks import Track
 from sidecut.same_song import SAME_LENGTH, SongName, is_same_song, same_album
 from sidecut.same_song.credits import parse_credit, same_credit, share_someone
 from sidecut.same_song.titles import parse_title
 
-_ADDRESS = re.compile(r"(?!file:)[a-z][a-z0-9+.-]+://|spotify:", re.IGNORECASE)
 _FILE_URL = re.compile(r"file:(//(localhost)?(?=/))?(/(?=[a-z]:))?", re.IGNORECASE)
 _COMMON_FOLDER = re.compile(
     r"(cd|dis[ck]|side) ?\w{0,2}|greatest hits|(the )?best of|live|singles|music|unknown.*"
@@ -27,10 +27,6 @@ _SUFFIX = re.compile(r"(?<=.)\.[\w+]{2,4}$")
 TRACK_NUMBER = re.compile(r"^(\d-)?\d{1,3}[\s.-]+")
 _DASH = re.compile(" [-–—] ")
 _MOST_COMPARED = 50  # tracks for one entry, so that time grows in step with the input
-
-
-def is_address(location: str) -> bool:
-    return _ADDRESS.match(location) is not None
 
 
 class _Index:

@@ -24,6 +24,7 @@ MOST_NODES = 3_000_000  # elements of XML or values of JSON, which take some hun
 _XML = re.compile(r"<(\?|!|[\w:-]+(\s[^<>]*)?/?>\s*(<|$))")
 _JSON = re.compile(r'\{\s*["}]|\[\s*([{\["]|]\s*$)')
 _DECLARATION = re.compile(r"<\?xml[^>]*>")
+_ADDRESS = re.compile(r"(?!file:)[a-z][a-z0-9+.-]+://|spotify:", re.IGNORECASE)
 _LINE = re.compile(r"[^\r\n]+")
 _CLOCK = re.compile(r"(?:(?:(\d{1,3}):)?(\d{1,4}):)?(\d{1,9}(?:[.,]\d+)?)", re.ASCII)
 
@@ -76,6 +77,10 @@ class ParsedPlaylist:
 class Contents:
     playlists: list[ParsedPlaylist]
     histories: list[tuple[Reference, History]] = field(default_factory=list)
+
+
+def is_address(location: str) -> bool:
+    return _ADDRESS.match(location) is not None
 
 
 def seconds(text: str | None, *, unit: float = 1.0) -> float | None:

@@ -6,7 +6,8 @@ from urllib.parse import unquote
 
 from sidecut.errors import SidecutError
 from sidecut.exchange import merging, reading
-from sidecut.exchange.matching import TRACK_NUMBER, Matcher, is_address
+from sidecut.exchange.matching import TRACK_NUMBER, Matcher
+from sidecut.exchange.parsed import is_address
 from sidecut.library import playlists, tracks
 from sidecut.library.database import Library
 from sidecut.library.playlists import Entry, Reference

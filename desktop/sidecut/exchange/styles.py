@@ -47,20 +47,23 @@ class Style:
             partial(os.path.relpath, start=folder if os.name == "nt" else os.path.realpath(folder))
         )
 
+        def from_outside(song: str) -> str:
+            parent, name = os.path.split(song)
+            return f"{way_to(parent)}/{name}"
+
         def spell(song: str) -> str | None:
             if self.root:
                 if not (root := next(filter(song.startswith, outermost_first), None)):
                     return None
                 line = self.root.rstrip("/\\") + "/" + song[len(root) :].replace(os.sep, "/")
-            elif self.absolute or os.path.splitdrive(song)[0].lower() != drive:
+            elif self.absolute or (drive and os.path.splitdrive(song)[0].lower() != drive):
                 line = song
             else:
-                parent, name = os.path.split(song)
-                line = song[len(inside) :] if song.startswith(inside) else f"{way_to(parent)}/{name}"
+                line = song[len(inside) :] if song.startswith(inside) else from_outside(song)
                 line = line.replace(os.sep, "/").removeprefix("./")
                 if _MISREAD_START.match(line):
                     line = f"./{line}"
-            if _BREAKS_A_LINE.search(line):
+            if not line.isprintable() and _BREAKS_A_LINE.search(line):
                 return Path(song).as_uri() if has_urls else None
             if has_urls and self.for_this_computer and PARTS_OF_A_URL.search(line):
                 # On Windows, VLC takes a whole path as it stands.

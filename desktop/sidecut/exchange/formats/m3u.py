@@ -54,7 +54,9 @@ def _references(text: str) -> Iterator[Reference]:
 def render(references: Iterable[Reference]) -> list[str]:
     written = ["#EXTM3U"]
     for song in references:
-        label = _UNPRINTABLE.sub(" ", " - ".join(filter(None, [song.artist, song.title]))).strip()
+        label = " - ".join(filter(None, [song.artist, song.title])).strip(" ")
+        if not label.isprintable() or "  " in label:
+            label = _UNPRINTABLE.sub(" ", label).strip()
         written.append(f"#EXTINF:{round(song.duration) if song.duration else -1},{label}")
         if song.location.startswith("file:///") and (path := _plain_path(song.location)):
             written.append(_FOR_MPD + path)
