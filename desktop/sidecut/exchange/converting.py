@@ -50,11 +50,12 @@ def mark_of(path: str) -> str | None:
 
 
 def _encode(song: InputContainer, target: BytesIO, conversion: Conversion) -> None:
-    source = song.streams.audio[0]
+    if not (source := song.streams.audio[0].codec_context):
+        raise ValueError("no decoder")
     layout = "mono" if source.channels == 1 else "stereo"
     if conversion.format == "mp3":
         container, codec, options = "mp3", "libmp3lame", {}
-        rate = 22_050 if conversion.kbits <= 32 else 48_000 if source.rate == 48_000 else 44_100
+        rate = 22_050 if conversion.kbits <= 32 else 48_000 if source.sample_rate == 48_000 else 44_100
     else:
         container, codec, rate = "ogg", "libopus", 48_000
         options = {} if source.codec.lossless else {"vbr": "constrained"}  # so that a lossy file cannot grow
@@ -65,7 +66,7 @@ def _encode(song: InputContainer, target: BytesIO, conversion: Conversion) -> No
         stream = output.add_stream(codec, rate=rate, options=options, layout=layout, bit_rate=bit_rate)
         assert isinstance(stream, AudioStream)
         samples = 0
-        for packet in song.demux(source):
+        for packet in song.demux(audio=0):
             with suppress(av.InvalidDataError):  # players go on after a damaged packet too
                 for frame in source.decode(packet):
                     frame.pts = None

@@ -19,16 +19,12 @@ class Original(NamedTuple):
     modified: int
     bitrate: int | None
     duration: float
-    title: str | None
     artist: str | None
+    name: str  # the title, or else the file's name
 
     @property
     def path(self) -> str:
         return os.fsdecode(self.raw_path)
-
-    @property
-    def name(self) -> str:
-        return self.title or file_title(self.raw_path)
 
 
 class Record(NamedTuple):
@@ -42,9 +38,9 @@ class Record(NamedTuple):
 
 
 def originals(library: Library, track_ids: Iterable[int]) -> dict[int, Original]:
-    columns = "id, path, state, size, modified, bitrate, duration, title, artist"
+    columns = "id, path, state, size, modified, bitrate, duration, artist, title"
     rows = library.read(f"SELECT {columns} FROM tracks WHERE id IN {MANY}", [many(track_ids)])
-    return {row[0]: Original._make(row) for row in rows}
+    return {row[0]: Original._make((*row[:-1], row[-1] or file_title(row[1]))) for row in rows}
 
 
 def inside(library: Library, folder: bytes) -> list[Record]:
