@@ -85,3 +85,10 @@ def test_a_song_that_cannot_be_decoded_is_left_out_and_named(library, tmp_path):
     make_playlist(library, "P", [1, 2])
     (file,) = export(library, tmp_path / "out", convert="opus")
     assert (file.left_out, len(file.songs)) == (["a: it could not be converted"], 1)
+
+
+def test_a_damaged_cover_costs_only_the_cover(library, tmp_path):
+    song(tmp_path / "m/a.flac")
+    (tmp_path / "m/cover.jpg").write_bytes(b"no picture")
+    (copy,) = map(MediaFile, exported(library, tmp_path, convert="opus"))
+    assert (copy.title, copy.art) == ("a", None)

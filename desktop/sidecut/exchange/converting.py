@@ -100,7 +100,7 @@ def _tag(target: BytesIO, job: Job) -> None:
         with suppress(ValueError, TypeError, OverflowError):  # a value that this format cannot hold
             setattr(converted, field, value)
     converted.encoder = job.mark
-    if images:
+    if images := [image for image in images if image.mime_type]:  # the others are damaged
         converted.images = images
     target.seek(0)
     converted.save()
