@@ -44,7 +44,7 @@ def words(text: str) -> list[str]:
 def singular(word: str) -> str:
     """Of an English noun, roughly."""
     is_plural = len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is", "blues", "as"))
-    return word[:-1] if is_plural else word
+    return word[: -2 if word.endswith(("xes", "shes", "sses")) else -1] if is_plural else word
 
 
 def is_placeholder(name: str) -> bool:

@@ -25,6 +25,11 @@ def meeting(library: Library, ids: Ids, conditions: Iterable[Condition]) -> Ids:
     return ids
 
 
+def with_words(library: Library, phrase: str) -> Ids:
+    """The tracks that have these whole words, or their singular, among their tags and terms."""
+    return _union(search.having(library, words) for words in _forms(phrase))
+
+
 class Vocabulary:
     """The library's names and terms, as far as the parser needs them for one text."""
 
@@ -84,7 +89,7 @@ def _with_text(library: Library, condition: Condition) -> Ids:
     text = condition.text.encode(errors="replace").decode()
     match condition.field:
         case "word":
-            return _union(search.having(library, words) for words in _forms(text))
+            return with_words(library, text)
         case "term":
             return _union(_with_term(library, words) for words in _forms(text))
         case "playlist":

@@ -77,6 +77,14 @@ def called(library: Library, name: str) -> Ids:
     return ids_of(library, sql, {"name": names.fold(name)})
 
 
+def any_called(library: Library, ids: Ids, text: str) -> bool:
+    """Whether the words of `text` match one of these tracks without the help of its terms."""
+    starts = [f" {word}" for word in searchable(text)]
+    tests = " AND ".join(["instr(' ' || words, ?)"] * len(starts)) or "1"
+    sql = f"SELECT 1 FROM json_each(?) JOIN tracks ON tracks.id = value WHERE {tests} LIMIT 1"
+    return bool(library.value(sql, [many(ids[:_MOST_LOOKED_UP].tolist()), *starts]))
+
+
 def matching(library: Library, text: str) -> Ids:
     """Tracks that have, among their tags and terms, a word that starts with each word of `text`."""
     if query := " ".join(f'"{word}"*' for word in searchable(text)):

@@ -106,9 +106,10 @@ class _Parser:
         part = part._replace(spans=(self._take(span),))
         for at, earlier in enumerate(self._conditions):
             if _are_alternatives(earlier, part):
+                is_new = part.ranges[0] not in earlier.ranges
                 self._conditions[at] = earlier._replace(
                     ranges=earlier.ranges + part.ranges,
-                    label=f"{earlier.label} or {part.label}",
+                    label=f"{earlier.label} or {part.label}" if is_new else earlier.label,
                     spans=earlier.spans + part.spans,
                 )
                 return

@@ -40,7 +40,8 @@ ASSOCIATIONS = {
     **_association(
         "sad, melancholy, melancholic, gloomy, sombre, somber, depressing, heartbreak, bittersweet",
         "sadcore, slowcore, lament, requiem, torch song",
-        {"sad": 2, "beautiful": 0.5, "happy": -1, "party": -0.5},
+        {"sad": 2, "mellow": 0.5, "happy": -1, "party": -0.5},
+        tempo=-0.5,
         loudness=-0.5,
         pulse=-0.5,
     ),
@@ -53,7 +54,7 @@ ASSOCIATIONS = {
     **_association(
         "angry, aggressive, furious, heavy, harsh, brutal, intense",
         "metal, hardcore, thrash, grindcore, metalcore, punk, industrial",
-        {"metal": 1, "punk": 0.5, "mellow": -0.5, "easy listening": -0.5},
+        {"metal": 1, "punk": 1, "mellow": -0.5, "easy listening": -0.5},
         loudness=1,
         brightness=0.5,
     ),

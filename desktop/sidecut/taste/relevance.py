@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from rapidfuzz import fuzz, process
 from scipy import sparse
 
 from sidecut import names
@@ -22,14 +23,18 @@ from sidecut.taste.space import SongSpace
 
 _LONGEST_CONCEPT = 4  # words
 _OR = re.compile(r"[,/|]|\s(?:or|and|&)\s", re.IGNORECASE)
+# The constants were chosen on the names of 104 public playlists.
 # The evidence of a term that is narrower ("indie rock" for "rock"), broader, or near by its word vector; of a
 # term that was only heard; and of a word in a title, an album or an artist's name.
-_NARROWER, _BROADER, _NEAR, _HEARD, _NAMED = 0.85, 0.3, 0.6, 0.7, 0.45
+_NARROWER, _BROADER, _NEAR, _HEARD, _NAMED = 0.95, 0.45, 0.45, 0.7, 0.48
+_SAME_SPELLING = 85  # of 100, by edit distance
 _LEAST_COSINE = 0.4
 _FITS = 0.5  # the evidence from which a song has a concept
-_BY_EAR = 0.5  # what the tagger and the descriptors can add, either way
-_EXAMPLES = 200  # songs from which the evidence spreads
-_SPREAD = 1.0  # its weight in the score
+_BY_EAR = 1.0  # the most that the tagger and the descriptors add or take away
+_AUDIBLE = 1.5  # the z-score from which a song sounds like a concept
+_NEARLY_BEST, _IN_PART = 0.9, 0.25  # of the best song's evidence
+_EXAMPLES = 30  # songs from which the evidence spreads
+_SPREAD = 2.0  # its weight in the score
 _ALIKE = 0.6  # the similarity to the examples from which a song is near them
 
 
@@ -38,7 +43,7 @@ class Sources(NamedTuple):
 
     named: Callable[[str], Rows]  # the songs that have a word among their tags and terms
     cosines: Callable[[str], Floats]  # from a word to each of `vocabulary(space)`, by the word vectors
-    tags: Mapping[str, Floats]  # the log probability of each of the tagger's tags, as z-scores; 0 if unheard
+    tags: Mapping[str, Floats]  # the root of each of the tagger's probabilities, as z-scores; 0 if unheard
 
 
 class Relevance(NamedTuple):
@@ -54,37 +59,41 @@ def vocabulary(space: SongSpace) -> list[str]:
 
 def relevance(space: SongSpace, text: str, fillers: frozenset[str], sources: Sources) -> Relevance:
     index, points = space.cached(_index), space.cached(_centred_points)
-    total, weights = np.zeros(len(space), np.float32), 0.0
-    has: dict[str, list[Mask]] = defaultdict(list)
+    total, weights = np.zeros(len(space), np.float32), []
+    has: dict[str, list[Mask]] = defaultdict(list)  # by the kind of concept
     for phrase in _concepts(names.words(text), fillers, index):
         association = ASSOCIATIONS.get(key(phrase))
-        evidence, is_term = _evidence(space, index, phrase, association, sources)
-        if not evidence.any():
+        read, is_term = _read(space, index, phrase, association, sources)
+        heard = _by_ear(space, phrase, association, sources.tags)
+        if not (read.any() or heard.any()):
             continue
-        kind = association.kind if association else "genre" if is_term else "name"
-        # A rare word says more than a common one.
-        weight = np.log1p(len(space) / max(1, int((evidence >= _NAMED).sum()))) * (
-            1 if kind != "name" else 0.5
+        # Inverse document frequency, squared as in the cosine of TF-IDF: a rare word says much more.
+        weights.append(
+            np.log1p(len(space) / max(1, int(((read >= _NAMED) | (heard >= _AUDIBLE)).sum()))) ** 2
         )
-        total, weights = total + weight * evidence, weights + weight
-        if kind == "name" and key(phrase) in index.artists:
-            has[kind].append(evidence >= _NAMED)
-        if kind in ("mood", "genre") and (sure := evidence >= _FITS).any():
+        total += weights[-1] * np.maximum(0, read + _BY_EAR * heard / (np.abs(heard) + _AUDIBLE))
+        kind = association.kind if association else "genre" if is_term else "name"
+        if kind in ("mood", "genre"):
             # A genre tag settles a song's genre, but few songs are tagged with their mood.
             is_open = True if kind == "mood" else ~index.has_terms
-            has[kind].append(sure | (is_open & (_spread(points, evidence) >= _ALIKE)))
-    if not weights:
-        return Relevance(total, np.zeros(len(space), bool), np.zeros(len(space), bool), describes=False)
-    total /= weights
-    alike = _spread(points, total)
+            seems_so = (heard >= _AUDIBLE) | (
+                _spread(points, read * (read >= _FITS) * space.tagged) >= _ALIKE
+            )
+            has[kind] += filter(np.any, [(read >= _FITS) | (is_open & seems_so)])
+        elif kind == "name" and key(phrase) in index.artists:
+            has[kind].append(read >= _NAMED)
+    if not total.any():
+        return Relevance(total, total > 0, total > 0, describes=False)
+    total /= total.max()
+    alike = _spread(points, total * space.tagged)  # what is only heard has been spread by the tagger
     genres = [np.any(has["genre"], axis=0)] if has["genre"] and _OR.search(text) else has["genre"]
-    fits = np.all([*genres, *has["mood"]], axis=0) if genres or has["mood"] else total >= 0.9 * total.max()
+    required = [*genres, *has["mood"]]
+    fits = np.all(required, axis=0) if required else total >= _NEARLY_BEST
     if has["name"] and (by_them := fits & np.any(has["name"], axis=0)).any():  # as in "mellow beatles"
         fits = by_them
-    near = (total >= total.max() / 4) | (alike >= _ALIKE)
-    return Relevance(
-        matrices.dense(total + _SPREAD * total.max() * alike), fits, near, bool(genres or has["mood"])
-    )
+    is_one_genre = len(weights) == len(has["genre"]) == 1
+    near = fits if is_one_genre else fits | (total >= _IN_PART) | (alike >= _ALIKE)
+    return Relevance(matrices.dense(total + _SPREAD * alike), fits, near, describes=bool(required))
 
 
 @dataclass(frozen=True)
@@ -156,11 +165,17 @@ def _concepts(words: Sequence[str], fillers: frozenset[str], index: _Index) -> I
             yield phrase
 
 
-def _evidence(
+def _read(
     space: SongSpace, index: _Index, phrase: str, association: Association | None, sources: Sources
 ) -> tuple[Floats, bool]:
-    """For each song, and whether some term has the phrase."""
+    """The evidence in each song's terms and names, and whether some term has the phrase."""
     own = _term_similarity(index, phrase, broader=_BROADER)
+    named = sources.named(phrase)
+    if not (own.any() or association or len(named)):  # it may be mistyped
+        for term, *_ in process.extract(
+            phrase, index.terms, scorer=fuzz.ratio, score_cutoff=_SAME_SPELLING, limit=1
+        ):
+            own = _term_similarity(index, term, broader=0)
     cosines = sources.cosines(phrase)
     similarity = np.maximum(own, _NEAR * cosines * (cosines >= _LEAST_COSINE))
     for term, weight in association.terms.items() if association else ():
@@ -168,12 +183,10 @@ def _evidence(
     evidence = np.zeros(len(space), np.float32)
     if similarity.any():
         evidence = matrices.dense((index.sets * similarity).max(axis=1)).ravel()[index.set_of_song]
-    for rows, weight in ((sources.named(phrase), _NAMED), (index.artists.get(key(phrase), []), _NAMED * 2)):
+    for rows, weight in ((named, _NAMED), (index.artists.get(key(phrase), []), _NAMED * 2)):
         evidence[rows] = np.maximum(evidence[rows], weight)
     if phrase.isdecimal() and len(phrase) == 4:  # a year
         evidence = np.fmax(evidence, _NAMED * (1 - np.abs(space.years - int(phrase)) / 3))
-    if (by_ear := _by_ear(space, phrase, association, sources.tags)) is not None:
-        evidence = np.maximum(0, evidence + _BY_EAR * np.clip(by_ear / 2.5, -0.2, 1.5))
     return evidence, bool((own >= _NARROWER).any())
 
 
@@ -188,8 +201,8 @@ def _term_similarity(index: _Index, phrase: str, *, broader: float) -> Floats:
 
 def _by_ear(
     space: SongSpace, phrase: str, association: Association | None, tags: Mapping[str, Floats]
-) -> Floats | None:
-    """A z-score of how much each song sounds like the concept, or None if nothing that is heard tells."""
+) -> Floats:
+    """A z-score of how much each song sounds like the concept; 0 if nothing that is heard tells."""
     weights = association.tags if association else {tag: 1.0 for tag in tags if key(tag) == key(phrase)}
     measures = association.descriptors if association else {}
     parts = [weight * tags[tag] for tag, weight in weights.items() if tag in tags]
@@ -198,7 +211,7 @@ def _by_ear(
         for name, weight in measures.items()
     ]
     if not parts or not (heard := np.sum(parts, axis=0)[space.analysed]).any():
-        return None
+        return np.zeros(len(space), np.float32)
     return matrices.dense(np.sum(parts, axis=0) / (heard.std() or 1))
 
 

@@ -45,7 +45,7 @@ def find(library: Library, text: str, rank: Ranker, *, among: Ids | None = None)
     allowed = conditions.meeting(library, search.every(library) if among is None else among, query.conditions)
     if query.total:
         allowed = search.playable(library, allowed)
-    is_name = len(named) > 0 and not _describes(vocabulary, query)
+    is_name = _is_name(library, vocabulary, query, named)
     ranking = rank(query.rest) if words and not is_name else None
     if ranking:
         found = Found(query, *_ranked(library, query, ranking, allowed, named), is_ordered=True)
@@ -67,14 +67,22 @@ def in_listening_order(library: Library, found: Found) -> Ids:
     return found.track_ids[search.arrange(library, found.track_ids, sort=sort)]
 
 
-def _describes(vocabulary: conditions.Vocabulary, query: Query) -> bool:
-    """Whether every word is a term's, or stands for a mood or an occasion."""
+def _is_name(library: Library, vocabulary: conditions.Vocabulary, query: Query, named: Ids) -> bool:
+    """Whether the words are in some song's names, and are not all terms, moods, occasions and years."""
     words = [word.text for word in query.words]
-    if key(" ".join(words)) in ASSOCIATIONS:
-        return True
+    if not words or key(" ".join(words)) in ASSOCIATIONS:
+        return not words
+    if vocabulary.is_artist(query.rest):
+        return len(named) > 0
     paired = {word for pair in pairwise(words) if key(" ".join(pair)) in ASSOCIATIONS for word in pair}
-    described = (word in paired or key(word) in ASSOCIATIONS or vocabulary.is_term(word) for word in words)
-    return bool(words) and not vocabulary.is_artist(query.rest) and all(described)
+    described = (
+        word in paired or key(word) in ASSOCIATIONS or vocabulary.is_term(word)
+        for word in words
+        if not (word.isdecimal() and words[1:])
+    )
+    # One word may be the start of a term that is still being typed.
+    is_in_names = search.any_called(library, named, " ".join(words)) if words[1:] else len(named) > 0
+    return is_in_names and not all(described)
 
 
 def _ranked(

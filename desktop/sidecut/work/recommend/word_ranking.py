@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sidecut.library import search, taggings
+from sidecut.library import conditions, taggings
 from sidecut.library.database import Library
 from sidecut.query.parsing import FILLERS
 from sidecut.sound.vocabulary import TAGS
@@ -14,8 +14,6 @@ from sidecut.words import corpus
 from sidecut.work.ingest import word_vectors
 from sidecut.work.recommend.catalogue import Catalogue
 from sidecut.work.recommend.results import Ranking
-
-_LEAST_PROBABILITY = 1e-4
 
 
 class WordRanker:
@@ -30,8 +28,7 @@ class WordRanker:
         return Ranking(self._catalogue.ids[rows], scores[rows], fits[rows], near[rows], describes)
 
     def _named(self, phrase: str) -> Rows:
-        words = search.searchable(phrase)
-        return self._catalogue.rows(search.having(self._library, words) if words else ())
+        return self._catalogue.rows(conditions.with_words(self._library, phrase))
 
     def _cosines(self, phrase: str) -> Floats:
         by_token, of_terms = self._vectors
@@ -62,6 +59,5 @@ class WordRanker:
         if not len(ids):
             return {}
         table = np.zeros((len(TAGS), len(self._catalogue.ids)), np.float32)
-        logs = np.log(probabilities + _LEAST_PROBABILITY)
-        table[:, self._catalogue.rows(ids)] = matrices.standard_scores(logs, limit=4).T
+        table[:, self._catalogue.rows(ids)] = matrices.standard_scores(np.sqrt(probabilities), limit=20).T
         return dict(zip(TAGS, table, strict=True))
