@@ -21,7 +21,7 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.large_library import from_arguments
 from benchmarks.timing import report, seconds, typical
-from sidecut.library import playlists
+from sidecut.library import playlists, tracks
 from sidecut.ui.commands import library as library_commands
 from sidecut.ui.shell import application
 from sidecut.ui.shell.window import Window
@@ -78,6 +78,19 @@ def interact(window: Window) -> None:
     worst(
         "search keystroke, sorted", *(lambda text=text: window.search.setText(text) for text in [*typed, ""])
     )
+    asked = (
+        "90s",
+        "never played",
+        "artist:ba year:1990..2005 -genre:ko",
+        "an hour at 100-130 bpm",
+        "format:flac",
+        "",
+    )
+    worst("conditions", *(lambda text=text: window.search.setText(text) for text in asked))
+    genres = [track.genres[0] for track in tracks.by_id(session.library, range(1, 100, 20)).values()]
+    ranked(window, "chill")  # the first loads the song space
+    worst("ranked words", *(lambda text=text: ranked(window, text) for text in (*genres, "calm for working")))
+    window.search.clear()
     worst("select all", table.selectAll, table.clearSelection)
     target = place_of(window, playlists.named(session.library, "List 0")).center()
     worst("drop of 1,000 songs", lambda: drag(table, range(1_000), window.sidebar, target))
@@ -94,6 +107,11 @@ def interact(window: Window) -> None:
         "map panning", 60 / seconds(lambda: [(canvas.pan(1, 1), canvas.repaint()) for _ in range(60)]), "fps"
     )
     session.go("library")
+
+
+def ranked(window: Window, text: str) -> None:
+    window.search.setText(text)
+    wait(lambda: window.page.table.songs.found.is_complete)
 
 
 def idle(window: Window) -> None:

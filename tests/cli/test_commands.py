@@ -95,6 +95,14 @@ def test_an_error_is_one_line_that_names_the_cause(sidecut, args, status, cause)
     assert cause in sidecut(*args, status=status)
 
 
+def test_a_smart_playlist_has_the_songs_that_were_rated_since(sidecut):
+    (found,) = sidecut("find", "-genre:rock 70s", "-n", 2)
+    assert (found["understood"], len(found["songs"])) == (["not genre: rock", "1970–1979"], 2)
+    sidecut("find", "4+ stars", "--save", "Best", "--smart")
+    sidecut("rate", 4.5, path := found["songs"][0]["path"])
+    assert sidecut("playlists")[-1]["tracks"] == [path]
+
+
 def test_fetching_with_no_network_says_so_in_one_line(sidecut):
     urls = [f"{key}={value}" for key, value in asdict(no_network()).items() if key.endswith("_url")]
     sidecut("settings", *urls)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication, QInputDialog, QLabel, QMessageBox
+from PySide6.QtWidgets import QApplication, QInputDialog, QLabel, QMessageBox, QToolButton
 
 from sidecut.errors import SidecutError
 from sidecut.library import feedback, playlists, settings, tracks
@@ -251,6 +251,29 @@ def test_lines_are_pasted_and_those_not_found_are_copied_out(qtbot, window, libr
     press(page, "Match…")
     press(dialog(qtbot, window, UnmatchedDialog), "Copy the List")
     assert QApplication.clipboard().text() == "Marl - Old Pier"
+
+
+def test_a_query_shows_its_chips_and_becomes_a_smart_playlist(qtbot, window, library, visit):
+    page = visit("library")
+    window.search.setText("chill after 2015")
+    qtbot.waitUntil(lambda: "3 songs · " in window.query_bar.amount.text(), timeout=PATIENCE)
+    assert sorted(titles(page.table)) == ["Afterglow", "Salt Flats", "Thaw"]
+    window.query_bar.chips.findChildren(QToolButton)[1].click()
+    assert (window.search.text(), len(titles(page.table)) >= 9) == ("chill", True)
+    window.search.setText("rated highly")
+    press(window.query_bar, "Save as Smart Playlist")
+    answer(qtbot, window, QInputDialog, "Best")
+    settle(qtbot, window)
+    assert (window.page.title.text(), titles(window.page.table)) == ("Best", [])
+
+    table = visit("library").table
+    stars = cell(table, 0, "rating")
+    fifth = QPoint(
+        stars.left() + 8 + round(4.5 * table.fontMetrics().horizontalAdvance("★")), stars.center().y()
+    )
+    qtbot.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=fifth)
+    assert table.songs.row(0).track.rating == 5
+    assert titles(visit("playlist", "Best").table) == titles(table)[:1]
 
 
 def test_nothing_but_a_yes_turns_look_ups_on(qtbot, window, library):

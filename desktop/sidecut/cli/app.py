@@ -57,13 +57,9 @@ def build(open_window: Callable[[Path], int]) -> typer.Typer:
 
     for panel, commands in _COMMANDS.items():
         for command in commands:
-            # A text may start with a minus, as "-genre:holiday" does.
-            settings = {"ignore_unknown_options": command in (finding.find, finding.conditions)}
-            app.command(
-                command.__name__.rstrip("_").replace("_", "-"),
-                rich_help_panel=panel,
-                context_settings=settings,
-            )(command)
+            name = command.__name__.rstrip("_").replace("_", "-")
+            kind = finding.TextCommand if command in (finding.find, finding.conditions) else None
+            app.command(name, cls=kind, rich_help_panel=panel)(command)
     return app
 
 

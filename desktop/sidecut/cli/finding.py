@@ -1,9 +1,11 @@
 """The commands that find songs by words, and rate them."""
 
+import re
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from sidecut.cli.context import Recommendations, back_up, opened
 from sidecut.cli.terminal import Json, say, show, show_counts
@@ -12,6 +14,16 @@ from sidecut.library import feedback, playlists, tracks
 from sidecut.library.edits import editing
 from sidecut.library.playlists import Entry, Playlist
 from sidecut.phrases import counted
+
+_NEGATION = re.compile(r"-(?!-|n\d*$)")
+_ESCAPE = "\0"  # which no argument can hold
+
+
+class TextCommand(TyperCommand):
+    """Takes a text that starts with a minus, such as "-genre:holiday", for no option."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, [_ESCAPE * bool(_NEGATION.match(each)) + each for each in args])
 
 
 def find(
@@ -25,9 +37,7 @@ def find(
     """The songs that each text asks for, best first: "90s jazz I rated highly", "artist:low year:..1999"."""
     from sidecut.work import finding
 
-    for text in texts:
-        if text.startswith("--"):
-            raise UsageError(f"No such option: {text}")
+    texts = [text.removeprefix(_ESCAPE) for text in texts]
     if (save and texts[1:]) or (smart and not (save and texts[0].strip() and count is None)):
         raise UsageError("--save takes one text, in quotation marks; --smart needs --save, and takes no -n")
     ask, result, rows = Recommendations(context), [], []
@@ -46,7 +56,7 @@ def find(
             say(" · ".join([*understood, counted(len(found.track_ids), "song")]))
     if save:
         with editing(ask.library, "Save") as edit:
-            model = Playlist(0, save, rule=texts[0] if smart else "")
+            model = Playlist(0, save.removeprefix(_ESCAPE), rule=texts[0] if smart else "")
             say(f"Saved as {playlists.create_like(edit, model, map(Entry, ids)).name}")
         ask.refresh_smart_playlists()
         back_up(ask.library)
@@ -78,7 +88,7 @@ def conditions(
     playlist = playlists.named(library := opened(context), name)
     if text is not None:
         with editing(library, "Change Conditions") as edit:
-            playlist = playlists.set_words(edit, playlist, text)
+            playlist = playlists.set_words(edit, playlist, text.removeprefix(_ESCAPE))
         back_up(library)
     show(
         {"rule": playlist.rule, "conditions": playlist.conditions},
