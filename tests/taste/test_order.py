@@ -55,3 +55,18 @@ def test_the_order_is_a_permutation_and_never_rougher(size, monkeypatch):
     again = order(space, rows[flow.order])
     np.testing.assert_allclose(again.before, flow.after, atol=1e-5)
     assert again.after.sum() <= again.before.sum()
+
+
+def test_the_summary_claims_only_what_is_known():
+    space = with_songs(BLANK, lambda row: {"artists": ("ABCD"[row // 3],)})
+    summary = order(space, np.arange(12)).summary
+    assert "An artist follows itself 0 times, not 8." in summary
+    assert summary.endswith("Not known for most of these songs: loudness, tempo, key.")
+    assert "smaller" not in summary
+
+
+def test_the_summary_gives_each_kind_of_jump_its_own_figure():
+    descriptors = BLANK.collection.descriptors.copy()
+    descriptors[:3, DESCRIPTORS.index("tempo")] = (100, 121, 110)
+    summary = order(changed(BLANK, descriptors=descriptors), np.arange(3)).summary
+    assert summary.startswith("Jumps are 33% smaller in tempo. Not known")

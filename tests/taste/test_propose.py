@@ -1,8 +1,14 @@
 import numpy as np
 import pytest
 
-from sidecut.taste.propose import propose
+from sidecut.taste import propose as proposing
+from sidecut.taste.embedding import playlist_profiles
 from tests.taste.scenes import GENRES, everything, scenes, with_songs
+
+
+def propose(space, playlists=(), **options):
+    profiles = playlist_profiles(space, playlists)
+    return proposing.propose(space, profiles=profiles, playlists=playlists, **options)
 
 
 @pytest.mark.parametrize("known", [{}, {"tags": False}, {"sound": False}], ids=["both", "sound", "tags"])
@@ -34,3 +40,16 @@ def test_a_small_library_gets_what_it_has_room_for(size, expected):
 def test_nothing_is_proposed_from_nothing():
     space = scenes(tags=False, sound=False)
     assert propose(space, allowed=everything(space), count=3) == []
+
+
+def test_no_proposal_repeats_a_playlist():
+    space = scenes(6, 20)
+    found = propose(space, [np.arange(20), np.arange(20, 38)], allowed=everything(space), count=6)
+    assert {each.rows[0] // 20 for each in found} == {2, 3, 4, 5}
+
+
+def test_looking_again_finds_other_songs():
+    space = scenes(6, 20)
+    first = [each.rows for each in propose(space, allowed=everything(space), count=3)]
+    again = [each.rows for each in propose(space, allowed=everything(space), count=3, shown=first)]
+    assert len({rows[0] // 20 for rows in first + again}) == 6

@@ -24,7 +24,14 @@ _COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
     "Playlists in and out": (import_export.import_, import_export.export, syncing.destination, syncing.sync),
     "Find": (finding.find, finding.rate, finding.conditions),
     "Ask": (suggesting.suggest, suggesting.sort, suggesting.misfits, suggesting.similar, suggesting.evaluate),
-    "Arrange": (arranging.split, arranging.propose, arranging.mix, arranging.path, arranging.order),
+    "Arrange": (
+        arranging.split,
+        arranging.propose,
+        arranging.mix,
+        arranging.path,
+        arranging.order,
+        arranging.apart,
+    ),
     "Look after": (
         maintenance.relink,
         maintenance.forget,

@@ -1,4 +1,4 @@
-"""The commands that propose new playlists, or a new order. Without --save, none changes anything."""
+"""The commands that propose new playlists, or a new order. Only --save and `apart` change anything."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from sidecut.cli.context import Count, Method, Names, Recommendations, back_up
+from sidecut.cli.context import Count, Method, Names, Recommendations, back_up, opened
 from sidecut.cli.terminal import Json, say, show
 from sidecut.library import playlists
 from sidecut.library.edits import Edit, editing
@@ -51,10 +51,19 @@ def split(
     show(result, as_json, ("Playlist", "Side", "Song"), rows)
 
 
-def propose(context: typer.Context, count: Count = 8, as_json: Json = False) -> None:
+def propose(
+    context: typer.Context,
+    count: Count = 8,
+    again: Annotated[int, typer.Option(min=0, metavar="TIMES", help="Look again, for other playlists.")] = 0,
+    as_json: Json = False,
+) -> None:
     """New playlists found in the library."""
     ask = Recommendations(context)
-    drafts = ask.recommender.propose(count)
+    shown = drafts = ask.recommender.propose(count)
+    for _ in range(again):
+        if not (drafts := ask.recommender.propose(count, shown)):
+            break
+        shown = [*shown, *drafts]
     result = [{"name": name, "tracks": list(map(ask.path, ids)), "why": why} for name, ids, why in drafts]
     show(
         result, as_json, ("Playlist", "Song"), ((name, ask.label(i)) for name, ids, _ in drafts for i in ids)
@@ -94,8 +103,26 @@ def order(
     ask = Recommendations(context)
     playlist = playlists.named(ask.library, name)
     entries = playlists.entries(ask.library, playlist.id)
-    ordered = [entries[position] for position in ask.recommender.order(playlist.id).positions]
-    _show_list(ask, ordered, save, as_json)
+    flow = ask.recommender.order(playlist.id)
+    if not as_json:
+        say(flow.summary)
+    _show_list(ask, [entries[position] for position in flow.positions], save, as_json)
+
+
+def apart(
+    context: typer.Context,
+    names: Names,
+    off: Annotated[bool, typer.Option("--off", help="Let them back in.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Keep these playlists' songs out of suggestions for the rest, and of mixes, paths and proposals."""
+    with editing(library := opened(context), "Keep Apart") as edit:
+        chosen = [
+            playlists.update(edit, playlists.named(library, name)._replace(apart=not off)) for name in names
+        ]
+    back_up(library)
+    rows = [(each.name, "kept apart" if each.apart else "not kept apart") for each in chosen]
+    show([{"playlist": each.name, "apart": each.apart} for each in chosen], as_json, (), rows)
 
 
 def _show_list(ask: Recommendations, entries: Iterable[Entry], name: str, as_json: bool) -> None:

@@ -61,6 +61,7 @@ def playlists(context: typer.Context, as_json: Json = False) -> None:
             "folder": playlist.folder,
             "rule": playlist.rule or None,
             "conditions": playlist.conditions or None,
+            "apart": bool(playlist.apart),
             "tracks": [i and known[i].path for i in ids],
         }
         for playlist, ids in (songs.items() if as_json else ())

@@ -57,6 +57,7 @@ class Playlist(NamedTuple):
     learn: bool = True  # whether suggestions for other playlists learn from this one
     rule: str = ""  # of a smart playlist: the text that finds its songs
     conditions: str = ""  # a text that every song suggested for it must fit
+    apart: bool = False  # whether its songs are kept out of suggestions for the rest, and of mixes
 
 
 def every(library: Library) -> list[Playlist]:

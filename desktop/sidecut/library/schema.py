@@ -288,3 +288,8 @@ CREATE TABLE fits (name TEXT PRIMARY KEY, stamp TEXT NOT NULL, layout TEXT NOT N
 @migrations(name="007_advice")
 def _advice(db: Database) -> None:
     db.executescript(_ADVICE)
+
+
+@migrations(name="008_apart")
+def _apart(db: Database) -> None:
+    db.execute("ALTER TABLE playlists ADD COLUMN apart INTEGER NOT NULL DEFAULT 0")

@@ -23,6 +23,7 @@ class Settings:
     tagger_folder: str = ""  # holds musicnn's weights, if they are not installed as a package
     suggest_method: str = "default"
     split_method: str = "default"
+    holiday_everywhere: bool = False  # whether holiday music is offered for lists that are not about it
     export_preset: str = "computer"
     server_root: str = ""  # where the music folder is on the server
 

@@ -2,25 +2,22 @@
 
 import numpy as np
 
-from sidecut.taste import embedding
 from sidecut.taste.songs import Floats
-from sidecut.taste.space import SongSpace
 
 LANDMARKS = 2000
 _NEIGHBOURS = 6
 _BLOCK = 4096  # songs placed at a time, to bound memory
 
 
-def layout(space: SongSpace) -> Floats:
-    """A place within -1 to 1 for each song, of shape (songs, 2).
+def layout(points: Floats) -> Floats:
+    """A place within -1 to 1 for each song's embedding, of shape (songs, 2).
 
     t-SNE (van der Maaten and Hinton) lays out a sample, the landmarks. Every song is then interpolated
     between its nearest landmarks.
     """
-    if not len(space):
+    if not len(points):
         return np.zeros((0, 2), np.float32)
     random = np.random.default_rng(0)
-    points = embedding.points(space)
     sample = np.unique(points[random.permutation(len(points))[: 3 * LANDMARKS]].round(4), axis=0)
     landmarks = random.permutation(sample)[:LANDMARKS]
     positions = _tsne(landmarks)

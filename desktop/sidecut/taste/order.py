@@ -9,6 +9,7 @@ from typing import Self
 
 import numpy as np
 
+from sidecut.phrases import counted
 from sidecut.taste import matrices, similar
 from sidecut.taste.songs import DESCRIPTORS, Floats, Mask, Rows
 from sidecut.taste.space import SongSpace
@@ -20,6 +21,7 @@ _MIN_GAIN = 1e-4  # a smaller gain in roughness is rounding
 
 #: The changes that count as fully rough: in dB, as a ratio of tempos in octaves, and in fifths.
 _LOUDNESS_JUMP, _TEMPO_JUMP, _KEY_JUMP = 20.0, 0.3, 4.0
+_WEIGHTS = {"loudness": 0.2, "tempo": 0.25, "key": 0.15, "likeness": 0.4}
 #: What a change counts for when it is unknown, so that unanalysed songs are not the smoothest of all.
 _UNKNOWN = 0.5
 #: The cost of the same artist one, two and three songs later. The first outweighs any change of sound.
@@ -31,6 +33,7 @@ class Ordering:
     order: Rows  # indices into the playlist
     before: Floats  # the roughness of each transition, from 0 to 1
     after: Floats
+    summary: str = "This order is already as smooth as Sidecut can make it."
 
 
 def order(space: SongSpace, rows: Rows) -> Ordering:
@@ -41,7 +44,38 @@ def order(space: SongSpace, rows: Rows) -> Ordering:
     blocks = np.array_split(given, -(-len(rows) // _BLOCK))
     found = np.concatenate([block[_short_path(_Costs.of(space, rows[block]))] for block in blocks])
     before, after = _transitions(space, rows), _transitions(space, rows[found])
-    return Ordering(found, before, after) if after.sum() < before.sum() else Ordering(given, before, before)
+    if after.sum() >= before.sum():
+        return Ordering(given, before, before)
+    return Ordering(found, before, after, _summary(space, rows, rows[found]))
+
+
+def _summary(space: SongSpace, before: Rows, after: Rows) -> str:
+    """Each kind of jump by itself, and only those that are known for most transitions."""
+    (old, old_repeats), (new, new_repeats) = _jumps(space, before), _jumps(space, after)
+    label = {"likeness": "sound and style" if space.analysed[after].mean() >= 0.5 else "style (by the tags)"}
+    changes = {label.get(kind, kind): new[kind] / old[kind] - 1 for kind in new if old.get(kind)}
+    sentences = []
+    for sign, word in ((-1, "smaller"), (1, "larger")):
+        if listed := [f"{abs(by):.0%} {word} in {kind}" for kind, by in changes.items() if sign * by >= 0.01]:
+            sentences.append(f"Jumps are {', '.join(listed)}.")
+    if old_repeats != new_repeats:
+        sentences.append(f"An artist follows itself {counted(new_repeats, 'time')}, not {old_repeats}.")
+    if unknown := [kind for kind in ("loudness", "tempo", "key") if kind not in new]:
+        sentences.append(f"Not known for most of these songs: {', '.join(unknown)}.")
+    return " ".join(sentences) or "The new order is only slightly smoother."
+
+
+def _jumps(space: SongSpace, rows: Rows, stretch: int = 200) -> tuple[dict[str, float], int]:
+    """The mean of each kind of change that is mostly known, and how often an artist follows itself."""
+    parts = [
+        [change.diagonal(1).copy() for change in _changes(space, rows[start : start + stretch + 1]).values()]
+        for start in range(0, len(rows) - 1, stretch)
+    ]
+    steps = dict(zip(_WEIGHTS, np.hstack(parts), strict=True))
+    steps["likeness"][~(space.known[rows[:-1]] & space.known[rows[1:]])] = np.nan
+    means = {kind: float(np.nanmean(each)) for kind, each in steps.items() if np.isfinite(each).mean() >= 0.5}
+    artists = space.artists.matrix
+    return means, int(((artists[rows[:-1]] * artists[rows[1:]]).sum(axis=1) > 0).sum())
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +89,12 @@ class _Costs:
     def of(cls, space: SongSpace, rows: Rows) -> Self:
         artists, groups = space.artists.matrix[rows], space.duplicate_groups[rows]
         same_artist = (matrices.dense(artists @ artists.T) > 0) | (groups[:, None] == groups)
-        steps = _changes(space, rows) / 2 + _REPEAT_COSTS[0] * same_artist
+        changes = _changes(space, rows)
+        mean = sum(
+            weight * np.nan_to_num(changes[kind], nan=_UNKNOWN).clip(0, 1)
+            for kind, weight in _WEIGHTS.items()
+        )
+        steps = matrices.dense(mean) / 2 + _REPEAT_COSTS[0] * same_artist
         return cls(np.pad(steps, (0, 1)), np.pad(same_artist, (0, 1)))
 
     def along(self, tour: Rows) -> Floats:
@@ -66,19 +105,15 @@ class _Costs:
         return rough.clip(max=1)
 
 
-def _changes(space: SongSpace, rows: Rows) -> Floats:
-    """From 0 to 1, how much the music changes from each of `rows` (down) to each of `rows` (across)."""
+def _changes(space: SongSpace, rows: Rows) -> dict[str, Floats]:
+    """Each kind of change from each of `rows` (down) to each (across): 1 is fully rough, and NaN unknown."""
     descriptors = dict(zip(DESCRIPTORS, space.collection.descriptors[rows].T, strict=True))
     loudness = np.abs(descriptors["loudness_end"][:, None] - descriptors["loudness_start"]) / _LOUDNESS_JUMP
     octaves = np.log2(np.where(descriptors["tempo"] > 0, descriptors["tempo"], np.nan))
     tempo = _circular_distance(octaves, 1) / _TEMPO_JUMP  # half and double time go with the beat
     key = _key_distance(descriptors["key"]) / _KEY_JUMP
     unlike = 1 - similar.similarity(space, rows, rows)
-    changes = sum(
-        weight * np.nan_to_num(change, nan=_UNKNOWN).clip(0, 1)
-        for weight, change in ((0.2, loudness), (0.25, tempo), (0.15, key), (0.4, unlike))
-    )
-    return np.asarray(changes, dtype=np.float32)
+    return dict(zip(_WEIGHTS, (loudness, tempo, key, unlike), strict=True))
 
 
 def _circular_distance(values: Floats, period: float) -> Floats:

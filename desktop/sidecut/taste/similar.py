@@ -5,6 +5,7 @@ import numpy as np
 from sidecut.taste import matrices
 from sidecut.taste.songs import Floats, Mask, Rows
 from sidecut.taste.space import SongSpace
+from sidecut.taste.variety import diversified
 
 WEIGHTS = {
     "artist": 1.0,
@@ -21,15 +22,24 @@ WEIGHTS = {
 }
 #: The tagger's share of similarity by sound. It knows genres better, and artists worse.
 _TAGGER_SHARE = 1 / 3
+#: The share of `embedding.playlist_profiles` in the nearest songs' scores, by whether sound is the rest.
+_PROFILE_SHARES = {True: 0.2, False: 0.4}
 
 
-def nearest(space: SongSpace, row: int, *, allowed: Mask, count: int) -> tuple[Rows, Floats]:
-    """The nearest songs, without duplicates, and their similarity: by sound, or by tags if it has none."""
+def nearest(
+    space: SongSpace, row: int, *, profiles: Floats, allowed: Mask, count: int
+) -> tuple[Rows, Floats]:
+    """The nearest songs and their similarity: by sound, or by tags if it has none, and by the playlists.
+
+    Duplicates are left out, and an artist's or album's later songs give way to those of others.
+    """
     by_sound = space.analysed[row]
     scores = (sound_similarity if by_sound else similarity)(space, np.array([row]))[0]
+    if profiles[row].any():
+        scores += _PROFILE_SHARES[bool(by_sound)] * (profiles @ profiles[row] - scores)
     comparable = space.analysed if by_sound else scores > 0
     others = np.flatnonzero(allowed & comparable & (space.duplicate_groups != space.duplicate_groups[row]))
-    found = space.without_duplicates(others[np.argsort(-scores[others], kind="stable")])[:count]
+    found = diversified(space, others, scores[others], count=count)
     return found, scores[found]
 
 

@@ -3,11 +3,11 @@ import shutil
 
 import pytest
 
-from sidecut.library import feedback, files, playlists, tracks
+from sidecut.library import feedback, files, playlists, settings, tracks
 from sidecut.library.database import Library
 from sidecut.library.edits import editing
 from sidecut.library.feedback import Exclusion
-from sidecut.library.playlists import Entry, Reference
+from sidecut.library.playlists import Entry, Playlist, Reference
 from sidecut.work.ingest import analysing, training
 from sidecut.work.recommend.recommender import Recommender
 from tests.music import make_playlist, scan
@@ -78,3 +78,44 @@ def test_ordering_keeps_every_entry_and_the_unmatched_in_place(library):
     playlist = make_playlist(library, "Mixed", [1, 20, Entry(None, Reference("lost")), 2, 21, 1, 40])
     positions = Recommender(library.path).order(playlist.id).positions
     assert (sorted(positions), positions[2]) == (list(range(7)), 2)
+
+
+def offered_anywhere(library, recommender):
+    """Suggestions for Campfire, songs sorted into it, and whatever grows from its first two songs."""
+    campfire = playlists.named(library, "Campfire").id
+    first, second, *_ = playlists.track_ids(playlists.entries(library, campfire))
+    best = recommender.best_playlists(1)
+    return {
+        *(song.track_id for song in recommender.suggest(campfire, 45).songs),
+        *best.track_ids[(best.playlist_ids[:, 0] == campfire) & (best.chances[:, 0] > 0)],
+        *(song.track_id for song in recommender.similar(first, 45)),
+        *recommender.mix([first], [], 45),
+        *recommender.path(first, second, 45),
+        *(track_id for draft in recommender.propose(9) for track_id in draft.track_ids),
+    }
+
+
+def test_a_playlist_kept_apart_stays_out_of_the_rest(library):
+    recommender = Recommender(library.path)
+    ids = [track.id for track in suggested(library, recommender).values()]
+    with editing(library, "Keep apart") as edit:
+        playlists.create_like(edit, Playlist(0, "Lullabies", apart=True), map(Entry, ids))
+    assert offered_anywhere(library, recommender).isdisjoint(ids)
+    assert set(ids) <= set(recommender.mix(ids[:1], [], 45))
+    edit.undo()
+    assert set(ids) <= offered_anywhere(library, recommender)
+
+
+def test_holiday_music_goes_only_where_it_is_wanted(library):
+    carol = suggested(library, Recommender(library.path))["Harvest"].id
+    with library.writing("tracks") as db:
+        db.execute("UPDATE tracks SET title = 'Santa Baby' WHERE id = ?", [carol])
+    recommender = Recommender(library.path)
+    assert carol not in offered_anywhere(library, recommender)
+    campfire = playlists.named(library, "Campfire")
+    with editing(library, "Rename") as edit:
+        playlists.update(edit, campfire._replace(name="Campfire at Christmas"))
+    assert carol in [song.track_id for song in recommender.suggest(campfire.id, 5).songs]
+    edit.undo()
+    settings.save(library, settings.Settings(holiday_everywhere=True))
+    assert carol in offered_anywhere(library, recommender)

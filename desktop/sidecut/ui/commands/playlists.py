@@ -66,6 +66,10 @@ def toggle_learning(session: Session, playlist: Playlist) -> None:
     _update(session, "Learn from Playlist", playlist._replace(learn=not playlist.learn))
 
 
+def toggle_apart(session: Session, playlist: Playlist) -> None:
+    _update(session, "Keep Songs Out of the Rest", playlist._replace(apart=not playlist.apart))
+
+
 def clear_dismissals(session: Session, playlist: Playlist) -> None:
     count = len(feedback.dismissed(session.library)[playlist.id])
     with session.edit("Take Back Dismissals") as edit:

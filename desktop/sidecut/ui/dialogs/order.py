@@ -21,7 +21,7 @@ class OrderDialog(Dialog):
         super().__init__(session, "Order for Flow", size=(760, 620))
         self._playlist = playlist
         self._before = self._after = playlists.entries(session.library, playlist.id)
-        self._summary = label("Finding a smoother order…", "quiet")
+        self._summary = label("Finding a smoother order…", "quiet", wrap=True)
         self._plot = LinePlot("From each song to the next", "How big the jump is")
         self._plot.setFixedHeight(210)
         shown = ("title", "artist", "tempo", "key", "loudness")
@@ -44,14 +44,8 @@ class OrderDialog(Dialog):
         self._plot.add_line("Now", steps, flow.before, COLOURS["quiet"].name())
         self._plot.add_line("New order", steps, flow.after, COLOURS["accent"].name())
         self._plot.setYRange(0, _HEADROOM * max([0.1, *flow.before, *flow.after]))
-        if self._after == self._before:
-            self._summary.setText("This order is already as smooth as Sidecut can make it.")
-            return
-        gain = 1 - sum(flow.after) / (sum(flow.before) or 1)
-        self._summary.setText(
-            f"Jumps in sound, loudness, tempo and key are {gain:.0%} smaller, with artists kept apart."
-        )
-        self.apply.setEnabled(True)
+        self._summary.setText(flow.summary)
+        self.apply.setEnabled(self._after != self._before)
 
     def _apply(self) -> None:
         self.accept()

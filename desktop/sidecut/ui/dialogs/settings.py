@@ -86,8 +86,14 @@ class SettingsDialog(Dialog):
         self._kept_out = Listing("Kept out of suggestions", ["Kept out of suggestions", ""])
         hint = label("Right-click a song to keep it, its folder or its genre out.", "quiet")
         methods = _form({"Suggest with": self._suggest, "Split with": self._split})
+        self.holiday = QCheckBox("Keep holiday music out of whatever is not about it")
+        self.holiday.setChecked(not self.session.settings.holiday_everywhere)
         return column(
-            methods, self._kept_out, row(button("Let Back In", self._let_in), hint), margins=_MARGINS
+            methods,
+            self.holiday,
+            self._kept_out,
+            row(button("Let Back In", self._let_in), hint),
+            margins=_MARGINS,
         )
 
     def _online_tab(self) -> QLayout:
@@ -150,6 +156,7 @@ class SettingsDialog(Dialog):
             suggest_method=self._suggest.currentData() or before.suggest_method,
             split_method=self._split.currentData() or before.split_method,
             online=self.online.isChecked() or (None if before.online is None else False),
+            holiday_everywhere=not self.holiday.isChecked(),
             look_up_titles=self._titles.isChecked(),
             lastfm_key=self._key.text().strip(),
             contact=self._contact.address(),

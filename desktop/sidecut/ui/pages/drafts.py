@@ -90,6 +90,7 @@ class ProposedPage(_DraftPage):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.drafts: list[Draft] = []
+        self._shown: list[Draft] = []
         self._list = named(QListWidget(), "Proposed playlists")
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._list.currentRowChanged.connect(self._choose)
@@ -101,13 +102,23 @@ class ProposedPage(_DraftPage):
             self._ask()
 
     def _ask(self) -> None:
+        shown = self._shown
         self._answered([], "Looking for playlists in your library…")
         self.session.recommender.ask(
-            lambda recommender: recommender.propose(_PROPOSALS),
-            self._answered,
+            lambda recommender: recommender.propose(_PROPOSALS, shown),
+            self._found,
             key="propose",
             failed=lambda error: self._answered([], explain(error)),
         )
+
+    def _found(self, drafts: list[Draft]) -> None:
+        if drafts or not self._shown:
+            self._shown = [*self._shown, *drafts]
+            self._answered(drafts)
+        else:
+            self._shown = []
+            self.session.say("Those were all that Sidecut finds, so here are the first again")
+            self._ask()
 
     def _answered(
         self, drafts: list[Draft], hint: str = "Sidecut needs more songs to find playlists in."

@@ -103,6 +103,7 @@ class PlaylistPage(Page):
             f"{unmatched:,} not found" if unmatched else "",
             f"{missing:,} missing" if missing else "",
             f"follows “{playlist.rule}”" if playlist.rule else "" if playlist.learn else "not learned from",
+            "kept out of the rest" if playlist.apart else "",
             playlist.conditions and f"suggestions fit “{playlist.conditions}”",
         ]
         self.title.setText(playlist.name)

@@ -196,7 +196,7 @@ class Menus:
             ("Export…", on(lambda session, playlist: ExportDialog(session, [playlist]).open()), "Ctrl+E"),
         )
         _rebuilt(_submenu(menu, "Send to Destination"), self._list_destinations)
-        *_, learn, _ = _fill(
+        *_, learn, apart, _ = _fill(
             menu,
             None,
             ("Rename…", on(playlist_commands.rename), "F2"),
@@ -206,10 +206,13 @@ class Menus:
             ("Move to Folder…", on(playlist_commands.file_away)),
             ("Take Back Dismissals", on(playlist_commands.clear_dismissals)),
             ("Learn from This Playlist", on(playlist_commands.toggle_learning)),
+            ("Keep These Songs Out of the Rest", on(playlist_commands.toggle_apart)),
             None,
             ("Delete", on(playlist_commands.delete)),
         )
         learn.setCheckable(True)
+        apart.setCheckable(True)
+        menu.aboutToShow.connect(lambda: apart.setChecked(bool((own := self._target()) and own.apart)))
         menu.aboutToShow.connect(lambda: learn.setChecked(bool((own := self._target()) and own.learn)))
         return menu
 

@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 from sidecut.errors import UsageError
 from sidecut.library import feedback, playlists, settings, topics
 from sidecut.library.database import Library
-from sidecut.taste import map_layout, split, suggest
+from sidecut.taste import embedding, map_layout, split, suggest
 from sidecut.taste.rows import in_any
 from sidecut.taste.songs import Floats, Rows
 from sidecut.taste.suggest.method import Fitted
 from sidecut.work.recommend.catalogue import Catalogue
+from sidecut.work.recommend.reserves import Reserves
 from sidecut.work.recommend.results import SONG_TOPICS
 from sidecut.work.recommend.word_ranking import WordRanker
 
@@ -24,6 +25,7 @@ class ModelCache:
         self._at_loading = self._seen = library.revisions()
         self._fitted: dict[str, Fitted] = {}  # by method; an outdated fit makes the next one quick
         self._splitter: dict[object, split.Splitter] = {}
+        self._profiles: Floats | None = None
         self.catalogue = Catalogue(library)
         self.space = self.catalogue.space
         self._read_playlists()
@@ -36,7 +38,8 @@ class ModelCache:
     def follow_edits(self) -> None:
         before, self._seen = self._seen, self._library.revisions()
         changed = topics.changed(before, self._seen)
-        if "playlists" in changed:
+        smart_apart = any(each.rule and each.apart for each in self._playlists)
+        if "playlists" in changed or ("smart" in changed and smart_apart):
             self._read_playlists()
         if "feedback" in changed:
             self._read_exclusions()
@@ -52,7 +55,21 @@ class ModelCache:
 
     @cached_property
     def layout(self) -> Floats:
-        return map_layout.layout(self.space)
+        """It does not follow edits, or the map would change under the user's hands."""
+        return map_layout.layout(embedding.blended(self.space, self.profiles))
+
+    @property
+    def profiles(self) -> Floats:
+        if self._profiles is None:
+            self._profiles = embedding.playlist_profiles(self.space, self.training_playlists.values())
+        return self._profiles
+
+    def open_to(self, subject: Rows | playlists.Playlist) -> NDArray[np.bool_]:
+        """Which songs are not reserved for lists of another kind than this one."""
+        everywhere = settings.load(self._library).holiday_everywhere
+        if isinstance(subject, playlists.Playlist):
+            return self.reserves.open_to_playlist(subject, with_holiday=everywhere)
+        return self.reserves.open_to(subject, with_holiday=everywhere)
 
     @cached_property
     def word_ranker(self) -> WordRanker:
@@ -95,6 +112,10 @@ class ModelCache:
         self._dismissed = {each.id: rows(dismissed[each.id]) for each in self._playlists}
         self._up_to_date: set[str] = set()
         self._splitter = {}
+        self._profiles = None
+        smart = [each.id for each in self._playlists if each.rule and each.apart]
+        found = {key: rows(playlists.track_ids(playlists.entries(library, key))) for key in smart}
+        self.reserves = Reserves(self.space, self._playlists, self._members | found)
 
     def _read_exclusions(self) -> None:
         self.allowed = self.catalogue.offerable(feedback.exclusions(self._library))

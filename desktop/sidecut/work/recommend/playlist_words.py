@@ -22,12 +22,11 @@ _FUSION = 10  # the rank at which a song counts half, in reciprocal rank fusion
 
 
 def obeying(library: Library, cache: ModelCache, playlist: Playlist) -> Mask:
-    """Which songs fit the playlist's conditions."""
+    """Which songs fit the playlist's conditions, and are not reserved for others."""
     if not playlist.conditions:
-        return np.ones(len(cache.space), bool)
-    return np.isin(
-        cache.catalogue.ids, finding.find(library, playlist.conditions, cache.word_ranker.rank).track_ids
-    )
+        return cache.open_to(playlist)
+    fitting = finding.find(library, playlist.conditions, cache.word_ranker.rank).track_ids
+    return cache.open_to(playlist) & np.isin(cache.catalogue.ids, fitting)
 
 
 def with_name(

@@ -15,12 +15,12 @@ import numpy as np
 from sidecut.errors import SidecutError
 from sidecut.library import playlists, settings
 from sidecut.library.database import Library
-from sidecut.taste import mix, order, propose, similar, split, suggest
+from sidecut.taste import mix, order, similar, split, suggest
 from sidecut.taste.songs import Rows
 from sidecut.taste.suggest import ranking
 from sidecut.work import smart_playlists
 from sidecut.work.process.progress import Progress
-from sidecut.work.recommend import playlist_words
+from sidecut.work.recommend import playlist_words, proposing
 from sidecut.work.recommend.model_cache import ModelCache
 from sidecut.work.recommend.results import (
     BestPlaylists,
@@ -93,7 +93,7 @@ class Recommender:
         strict = {
             ids.index(each.id): playlist_words.obeying(self._library, cache, each)
             for each in playlists.every(self._library)
-            if each.conditions and each.id in ids
+            if each.id in ids
         }
         for start in range(0, len(rows) if ids else 0, _SONGS_AT_ONCE):
             block = slice(start, start + _SONGS_AT_ONCE)
@@ -153,23 +153,29 @@ class Recommender:
 
     def similar(self, track_id: int, count: int) -> list[Suggestion]:
         cache, (row,) = self._cache_with([track_id])
-        rows, scores = similar.nearest(cache.space, row, allowed=cache.allowed, count=count)
+        allowed = cache.allowed & cache.open_to(np.array([row]))
+        rows, scores = similar.nearest(
+            cache.space, row, profiles=cache.profiles, allowed=allowed, count=count
+        )
         return list(map(Suggestion, cache.catalogue.track_ids(rows), scores.tolist()))
 
-    def propose(self, count: int) -> list[Draft]:
-        cache = self._loaded()
-        found = propose.propose(cache.space, allowed=cache.allowed, count=count)
-        return [Draft(each.name, cache.catalogue.track_ids(each.rows), each.why) for each in found]
+    def propose(self, count: int, shown: Sequence[Draft] = ()) -> list[Draft]:
+        """New playlists, of other songs than those `shown` before."""
+        return proposing.proposals(self._library, self._loaded(), count, shown)
 
     def mix(self, liked: Sequence[int], disliked: Sequence[int], length: int) -> list[int]:
         cache, seeds = self._cache_with(list(dict.fromkeys(liked)))
         space, unwanted = cache.space, cache.catalogue.rows(disliked)
-        rows = mix.mix(space, seeds, disliked=unwanted, allowed=cache.allowed, length=length)
+        allowed = cache.allowed & cache.open_to(seeds)
+        rows = mix.mix(
+            space, seeds, profiles=cache.profiles, disliked=unwanted, allowed=allowed, length=length
+        )
         return cache.catalogue.track_ids(rows)
 
     def path(self, start: int, end: int, length: int) -> list[int]:
-        cache, (first, last) = self._cache_with([start, end])
-        rows = mix.path(cache.space, first, last, allowed=cache.allowed, length=length)
+        cache, ends = self._cache_with([start, end])
+        allowed = cache.allowed & cache.open_to(ends)
+        rows = mix.path(cache.space, *ends, profiles=cache.profiles, allowed=allowed, length=length)
         return cache.catalogue.track_ids(rows)
 
     def order(self, playlist_id: int) -> Flow:
@@ -180,7 +186,7 @@ class Recommender:
         found = order.order(cache.space, rows)
         source = dict(zip(songs, np.array(list(songs), int)[found.order].tolist(), strict=True))
         positions = [source.get(position, position) for position in range(len(entries))]
-        return Flow(positions, found.before.tolist(), found.after.tolist())
+        return Flow(positions, found.before.tolist(), found.after.tolist(), found.summary)
 
     def map_layout(self) -> MapLayout:
         cache = self._loaded()

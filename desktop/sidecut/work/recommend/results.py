@@ -75,6 +75,7 @@ class Flow(NamedTuple):
     positions: list[int]  # where each entry is now
     before: list[float]
     after: list[float]
+    summary: str  # what changes, as far as it was measured
 
 
 class MapLayout(NamedTuple):
