@@ -4,6 +4,7 @@
 
 FOLDER is filled, once, with the tracks of 3 to 6 minutes under SOURCE, as MP3, FLAC, AAC and Ogg in turn.
 This needs ffmpeg, and the peers: pip install ".[peers]". CPU time includes start-up and children.
+`--learn 0` leaves out learning and the size of the database.
 """
 
 import argparse
@@ -13,7 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 from pathlib import Path
 
 import mutagen
@@ -65,54 +66,76 @@ def sidecut(library: Path, *arguments: object, **environment: str) -> tuple[floa
     return measure(sys.executable, "-m", "sidecut", "--library", library, *arguments, **environment)
 
 
+def tag_whole_tracks(paths: list[Path]) -> float:
+    """The CPU seconds a track of running Sidecut's own musicnn over every patch, without start-up."""
+    import av
+    import numpy as np
+    import torch
+
+    from sidecut.sound import checkpoint, musicnn, plan, tagger
+    from sidecut.sound.decoding import Excerpt
+    from sidecut.work.ingest import tagger_weights
+
+    torch.set_num_threads(1)
+    network = musicnn.Network(checkpoint.read_arrays(*tagger_weights.read(tagger_weights.find())))
+    step = plan.PATCHES * 48_128  # samples in as many patches as `tagger.patches` gives at a time
+    started = time.thread_time()
+    for path in paths:
+        resampler = av.AudioResampler("flt", "mono", 16_000, frame_size=step)
+        with av.open(path) as file:
+            for frame in chain(file.decode(audio=0), [None]):
+                for piece in resampler.resample(frame):
+                    network(tagger.patches([Excerpt(0.0, 16_000, np.ravel(piece.to_ndarray()))]))
+    return (time.thread_time() - started) / len(paths)
+
+
 def compare(paths: list[Path], scratch: Path) -> float:
-    """Report the ratios, and return Sidecut's CPU seconds for one track."""
-    scanned = scratch / "scanned.db"
-    sidecut(scanned, "scan", paths[0].parent)
+    """Report the ratios, and return the CPU seconds of both passes for one track."""
+
+    def analyse(name: str, *options: object) -> tuple[float, float, float]:
+        cpu, clock, memory = sidecut(shutil.copy(scanned, scratch / name), "analyse", *options)
+        return cpu / len(paths), clock, memory
+
+    sidecut(scanned := scratch / "scanned.db", "scan", paths[0].parent)
     for path in paths:  # so that no one pays for the first read from the disk
         path.read_bytes()
-    cache = {"XDG_CACHE_HOME": str(scratch), "NUMBA_CACHE_DIR": str(scratch)}
-    cold, *_ = sidecut(shutil.copy(scanned, scratch / "cold.db"), "analyse", **cache)
     read_before = psutil.Process().io_counters().read_chars
-    ours, two, memory = sidecut(shutil.copy(scanned, scratch / "two.db"), "analyse", "--workers", 2, **cache)
+    quick, two, memory = analyse("two.db", "--quick", "--workers", 2)
     read = psutil.Process().io_counters().read_chars - read_before
-    _, one, _ = sidecut(shutil.copy(scanned, scratch / "one.db"), "analyse", "--workers", 1, **cache)
-    report("Sidecut, CPU a track", ours / len(paths), "ms")
-    report("  on a machine's first run", cold / len(paths), "ms")
+    _, one, _ = analyse("one.db", "--quick", "--workers", 1)
+    both, _, tagger_memory = analyse("both.db", "--workers", 2)
+    report("analyse --quick, CPU a track", quick, "ms")
+    report("analyse, both passes", both, "ms")
+    others = {"musicnn over whole tracks": tag_whole_tracks(paths[::5])}
     for name, code in PEERS.items():
-        theirs, *_ = measure(sys.executable, "-c", f"import sys; paths = sys.argv[1:]\n{code}", *paths)
-        report(
-            name,
-            theirs / len(paths),
-            "ms",
-            f"{theirs / ours:.2f} × Sidecut, {theirs / cold:.2f} × its first run",
-        )
-    report("two workers against one", one / two, "×")
-    report("the largest process", memory, "MB")
-    report(
-        "read a track",
-        read / len(paths) / 1e6,
-        "MB",
-        f"of {sum(map(os.path.getsize, paths)) / len(paths) / 1e6:.1f}",
-    )
-    sidecut(scratch / "two.db", "learn")
-    return ours / len(paths)
+        cpu, *_ = measure(sys.executable, "-c", f"import sys; paths = sys.argv[1:]\n{code}", *paths)
+        others[name] = cpu / len(paths)
+    for name, theirs in others.items():
+        report(name, theirs, "ms", f"{theirs / quick:.2f} × --quick, {theirs / both:.2f} × both passes")
+    report("--quick, two workers against one", one / two, "×")
+    report("the largest process of --quick", memory, "MB")
+    report("the largest process of both passes", tagger_memory, "MB")
+    size = sum(map(os.path.getsize, paths)) / len(paths)
+    report("read a track by --quick", read / len(paths) / 1e6, "MB", f"of {size / 1e6:.1f}")
+    return both
 
 
 def learn(scratch: Path, count: int, analysis_seconds: float) -> None:
     """Learn on `count` tracks that repeat the real analyses."""
-    from sidecut.library import files, sounds
+    from sidecut.library import files, folders, sounds, taggings
     from sidecut.library.database import Library
-    from sidecut.sound.analysis import VERSION
+    from sidecut.sound import analysis, tagger
+    from sidecut.work.ingest import heard_words
 
-    with Library(scratch / "two.db") as real, Library(path := scratch / "many.db") as many:
-        heard = sounds.analyses(real, sounds.analysed(real, VERSION)).values()
-        files.add_root(many, b"/music")
-        files.add(
-            many,
-            [files.row_for(files.File(b"/music/%d" % n, 1, 1, 1), files.Tags(), b"") for n in range(count)],
-        )
-        sounds.store(many, dict(zip(range(1, count + 1), cycle(heard))), VERSION)
+    with Library(scratch / "both.db") as real, Library(path := scratch / "many.db") as many:
+        analyses = sounds.analyses(real, sounds.analysed(real, analysis.VERSION)).values()
+        tagged = map(taggings.Tagging, taggings.probabilities(real).rows, taggings.embeddings(real).rows)
+        folders.add_root(many, b"/music")
+        places = (files.File(b"/music/%d" % number, 1, 1, 1) for number in range(count))
+        files.add(many, [files.row_for(place, files.Tags(), files.Snippet()) for place in places])
+        sounds.store(many, dict(zip(range(1, count + 1), cycle(analyses))), analysis.VERSION)
+        taggings.store(many, dict(zip(range(1, count + 1), cycle(tagged))), tagger.VERSION)
+        heard_words.update(many)
     cpu, _, memory = sidecut(path, "learn", OMP_NUM_THREADS="1")
     report(
         f"learn on {count:,} tracks",
@@ -133,4 +156,5 @@ if __name__ == "__main__":
         convert(options.source, options.folder, options.tracks)
     with tempfile.TemporaryDirectory() as temporary:
         per_track = compare(sorted(options.folder.absolute().iterdir()), Path(temporary))
-        learn(Path(temporary), options.learn, per_track)
+        if options.learn:
+            learn(Path(temporary), options.learn, per_track)

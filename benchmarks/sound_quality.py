@@ -17,7 +17,6 @@ import numpy as np
 from sidecut.errors import SidecutError
 from sidecut.sound import model
 from sidecut.sound.analysis import Analysis, analyse
-from sidecut.sound.banks import make_banks
 from sidecut.sound.dynamics import SILENCE
 from sidecut.sound.plan import EDGE
 
@@ -25,11 +24,10 @@ AUDIO = {".flac", ".m4a", ".mp3", ".ogg", ".opus", ".wav"}
 
 
 def analyse_folder(folder: Path) -> dict[Path, Analysis]:
-    banks = make_banks()
     found = {}
     for path in sorted(path for path in folder.rglob("*") if path.suffix.lower() in AUDIO):
         try:
-            found[path] = analyse(str(path), banks)
+            found[path] = analyse(str(path))
         except SidecutError as error:
             print(f"left out {path.name}: {error}")
     return found

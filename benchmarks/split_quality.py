@@ -19,7 +19,7 @@ import soundfile
 from benchmarks.real_libraries import RealLibrary, load_all
 from benchmarks.suggestion_quality import with_word_vectors
 from sidecut.errors import SidecutError
-from sidecut.sound import analysis, banks, model
+from sidecut.sound import analysis, model
 from sidecut.taste.songs import DESCRIPTORS, Collection, Rows, Song
 from sidecut.taste.space import SongSpace
 from sidecut.taste.split import METHODS, Splitter, prepare
@@ -139,13 +139,12 @@ def means(rows: Iterator[Figures]) -> Figures:
 
 def analysed_library(groups: dict[str, list[Path]]) -> RealLibrary:
     """A library of untagged songs with one playlist for each group. Jingles under 30 s are left out."""
-    filters = banks.make_banks()
     songs, analysed, labels = [], [], []
     for label, files in enumerate(groups.values()):
         for file in files:
             with contextlib.suppress(SidecutError):
                 if (duration := soundfile.info(file).duration) >= 30:
-                    analysed.append(analysis.analyse(str(file), filters))
+                    analysed.append(analysis.analyse(str(file)))
                     songs.append(Song(duration=duration))
                     labels.append(label)
     embedded = model.embed(model.fit(analysed), analysed)

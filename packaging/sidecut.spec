@@ -12,8 +12,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QImageReader
 
 from sidecut import __version__
-from sidecut.sound.banks import make_banks
-from sidecut.work.ingest import filter_banks, tagger_weights, word_vectors
+from sidecut.work.ingest import tagger_weights, word_vectors
 
 if torch.version.cuda:
     sys.exit("This environment has the CUDA build of PyTorch. Install the CPU build in it: see the README.")
@@ -30,7 +29,6 @@ WEIGHTS = [
 
 UTF_8 = [("X utf8", None, "OPTION")]  # file names, also where no locale is set
 UNUSED_MODULES = [
-    *("librosa", "numba", "llvmlite"),  # librosa only makes the filter banks, which are made here instead
     *("torch._dynamo", "torch._inductor", "torch.onnx", "torch.utils.tensorboard", "sympy", "networkx"),
     *("IPython", "hypothesis", "matplotlib", "mypy", "pandas", "pytest", "tkinter"),
     *("PySide6.QtDataVisualization", "PySide6.QtTest"),
@@ -59,7 +57,6 @@ found = Analysis(
     hiddenimports=["sidecut_resources"],
     datas=[
         *((str(file), "sidecut_resources") for file in RESOURCES.glob("[!_]*")),
-        (str(filter_banks.store(make_banks(), SCRATCH)), "sidecut_resources"),
         *((str(file), f"sidecut_resources/{tagger_weights.FOLDER}") for file in WEIGHTS),
     ],
     excludes=UNUSED_MODULES,

@@ -84,3 +84,14 @@ def symlink():
             pytest.skip("this system makes no symbolic links")
 
     return make
+
+
+@pytest.fixture(scope="session")
+def weights():
+    """The folder of musicnn's weights."""
+    from sidecut.work.ingest import tagger_weights
+
+    try:
+        return tagger_weights.find()
+    except tagger_weights.NoWeightsError as error:
+        pytest.skip(str(error))

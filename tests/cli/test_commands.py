@@ -60,6 +60,18 @@ def test_songs_like_one_song(sidecut, genre):
     assert all(draft["tracks"] for draft in sidecut("propose", "-n", 3))
 
 
+def test_the_second_pass_waits_for_its_weights_and_gives_sound_terms(sidecut, tmp_path, weights):
+    sidecut("settings", f"tagger_folder={tmp_path}")
+    assert sidecut("analyse")["tagged"] == 0
+    assert {track["sound_terms"] for track in sidecut("tracks")} == {None}
+    sidecut("settings", "tagger_folder=")
+    assert sidecut("analyse")["tagged"] == len(sidecut("tracks"))
+    tracks = sidecut("tracks")
+    assert all(set(track["sound_terms"]) <= set(track["terms"]) for track in tracks)
+    techno = [track["sound_terms"] for track in tracks if track["genres"] == ["Techno"]]
+    assert sum(bool({"electronic", "techno"} & set(words)) for words in techno) > len(techno) / 2
+
+
 def test_a_whole_run_reports_bad_files_and_writes_to_no_audio_file(sidecut, tmp_path):
     music = [song(tmp_path / "m/good.mp3", seconds=4), song(tmp_path / "m/short.wav", seconds=0.1)]
     (tmp_path / "m/broken.flac").write_bytes(b"junk")

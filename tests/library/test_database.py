@@ -15,7 +15,7 @@ def with_next_migration(monkeypatch, step):
     later = Migrations("sidecut")
     later._migrations += schema.migrations._migrations
     later(name="999_next")(step)
-    monkeypatch.setattr(database, "migrations", later)
+    monkeypatch.setattr(schema, "migrations", later)
 
 
 def test_a_migration_runs_after_a_backup_and_an_older_version_then_keeps_off(library, monkeypatch):

@@ -1,9 +1,11 @@
 import os
 
+import numpy as np
 import pytest
 
-from sidecut.library import search
+from sidecut.library import search, sounds
 from sidecut.library.search import Sort
+from sidecut.phrases import camelot
 from tests.music import shelve
 
 
@@ -58,3 +60,12 @@ def test_browsing(library, facet, expected):
         label.replace(os.sep, "/"): groups.members(index).tolist()
         for index, label in enumerate(groups.labels)
     } == expected
+
+
+def test_the_camelot_column_is_spelled_and_sorted_as_the_wheel(library):
+    ids = shelve(library, {f"key {key}.mp3": {} for key in range(24)})
+    analyses = {id_: sounds.StoredAnalysis({"key": float(key)}, b"", b"") for key, id_ in enumerate(ids)}
+    sounds.store(library, analyses, 1)
+    keys = search.arrange(library, np.array(ids), sort=Sort("camelot")).tolist()
+    assert list(map(camelot, keys)) == [f"{hour}{mode}" for hour in range(1, 13) for mode in "AB"]
+    assert (camelot(0), camelot(21), camelot(7)) == ("8B", "8A", "9B")

@@ -45,6 +45,6 @@ def write(path, samples, rate, codec="pcm_s16le", *, layout="mono", container=No
     return str(path)
 
 
-def hear(samples, banks, rate=22_050):
+def hear(samples, rate=22_050):
     """The analysis of `samples`, with no file in between."""
-    return analyse_excerpts([Excerpt(0.0, rate, samples.astype(np.float32))], banks)
+    return analyse_excerpts([Excerpt(0.0, rate, samples.astype(np.float32))])

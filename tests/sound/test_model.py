@@ -18,8 +18,8 @@ def piece(number, rate=22_050):
 
 
 @pytest.fixture(scope="module")
-def library(banks):
-    return [hear(piece(number), banks) for number in range(len(STYLES) * EACH)]
+def library():
+    return [hear(piece(number)) for number in range(len(STYLES) * EACH)]
 
 
 @pytest.fixture(scope="module")
@@ -42,11 +42,11 @@ def test_unseen_songs_land_beside_their_own_style(library):
     [("a.mp3", 44_100, "libmp3lame", 1), ("a.opus", 48_000, "libopus", 1), ("a.flac", 96_000, "flac", 0.3)],
 )
 def test_another_codec_rate_or_volume_is_still_the_same_song(
-    tmp_path, banks, library, fitted, name, rate, codec, gain
+    tmp_path, library, fitted, name, rate, codec, gain
 ):
     samples = piece(20)
     resampled = np.fft.irfft(np.fft.rfft(samples), 6 * rate) * rate / 22_050
-    copy = analyse(write(tmp_path / name, gain * resampled / 2, rate, codec), banks)
+    copy = analyse(write(tmp_path / name, gain * resampled / 2, rate, codec))
     assert similarity(model.embed(fitted, [copy]), model.embed(fitted, library)).argmax() == 20
 
 

@@ -9,7 +9,7 @@ from sidecut.library.sounds import StoredAnalysis
 from sidecut.scan.reading import read as read_for_real
 
 
-def analyse(_banks, request):
+def analyse(request):
     _misbehave(request.path)
     return StoredAnalysis({"tempo": 120.0}, b"summary", b"frames")
 

@@ -6,14 +6,15 @@ import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import platformdirs
-from sqlite_utils import Database
 
 from sidecut.errors import ConflictError, SidecutError
-from sidecut.library.schema import APPLICATION_ID, migrations
 from sidecut.library.topics import Revisions, Topic
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
 
 Parameters = Sequence[Any] | Mapping[str, Any]
 
@@ -168,7 +169,7 @@ class Library:
         self._connection = sqlite3.connect(target, timeout=_LOCK_SECONDS, isolation_level=None, uri=True)
         try:
             self._connection.executescript(pragmas)
-            self._db = Database(self._connection, execute_plugins=False)
+            self._db = _wrapped(self._connection)
             self._upgrade()
             self._connection.executescript(
                 "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA cache_size = -32000;"
@@ -188,10 +189,12 @@ class Library:
             self._open(f"{self.path.as_uri()}?mode=ro&immutable=1")
 
     def _upgrade(self) -> None:
+        from sidecut.library.schema import APPLICATION_ID, migrations
+
         if self._db.table_names() and self.value("PRAGMA application_id") != APPLICATION_ID:
             raise SidecutError(f"{self.path} is another program's database, not a Sidecut library")
         applied = {step.name for step in migrations.applied(self._db)}
-        with closing(Database(memory=True, execute_plugins=False)) as blank:
+        with closing(_wrapped(sqlite3.connect(":memory:"))) as blank:
             known = {step.name for step in migrations.pending(blank)}
         if applied - known:
             raise SidecutError(f"{self.path} was written by a newer Sidecut; update Sidecut to open it")
@@ -211,7 +214,7 @@ class Library:
         with closing(self._connection) as original:
             self._connection = sqlite3.connect("", isolation_level=None)
             original.backup(self._connection)
-        self._db = Database(self._connection, execute_plugins=False)
+        self._db = _wrapped(self._connection)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -225,6 +228,12 @@ class Library:
             if _code(error) in _CAUSES:
                 raise SidecutError(f"{_CAUSES[_code(error)]} ({self.path})") from error
             raise
+
+
+def _wrapped(connection: sqlite3.Connection) -> "Database":
+    from sqlite_utils import Database  # a third of the start-up of a worker, which opens no library
+
+    return Database(connection, execute_plugins=False)
 
 
 def _code(error: sqlite3.DatabaseError) -> int:

@@ -1,12 +1,12 @@
 """Feature extraction for one file. This is all that a worker imports, so it needs only NumPy and PyAV."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from sidecut.errors import SidecutError
-from sidecut.sound import dynamics, harmony, key, rhythm, spectra, tempo, texture, timbre
+from sidecut.sound import banks, dynamics, harmony, key, rhythm, spectra, tempo, texture, timbre
 from sidecut.sound.arrays import PARTS, Floats, joined
 from sidecut.sound.decoding import Excerpt, excerpts
 
@@ -44,15 +44,15 @@ class Analysis:
     frames: bytes  # MFCCs: see `timbre.pack`
 
 
-def analyse(path: str, banks: Mapping[str, np.ndarray]) -> Analysis:
-    """Analyse the file at `path`, with the filter banks of `banks.make_banks`.
+def analyse(path: str) -> Analysis:
+    """Analyse the file at `path`.
 
     Raises `SidecutError` if the file is at fault, and `OSError` if it could not be read.
     """
-    return analyse_excerpts(excerpts(path), banks)
+    return analyse_excerpts(excerpts(path))
 
 
-def analyse_excerpts(decoded: Sequence[Excerpt], banks: Mapping[str, np.ndarray]) -> Analysis:
+def analyse_excerpts(decoded: Sequence[Excerpt]) -> Analysis:
     if max(each.end - each.start for each in decoded) < _SHORTEST:
         # Only a long track has several excerpts, and then its long ones were lost.
         raise SidecutError(
@@ -64,9 +64,9 @@ def analyse_excerpts(decoded: Sequence[Excerpt], banks: Mapping[str, np.ndarray]
     if np.count_nonzero(short.power > 2 * 10 ** (dynamics.SILENCE / 10)) < 4 * PARTS:
         raise SidecutError("The audio is silent")
 
-    mel = short.levels(np.square(short.magnitudes) @ short.bin_weights(banks["mel"]))
+    mel = short.levels(np.square(short.magnitudes) @ short.bin_weights(banks.mel()))
     passages = rhythm.passages(mel, short.runs)
-    chroma = harmony.chromagram(long, banks["chroma"])
+    chroma = harmony.chromagram(long, banks.chroma())
     features = {
         **texture.features(short, mel),
         "waveform": texture.waveform(decoded),

@@ -1,35 +1,50 @@
-"""The filter banks. They are made once, because librosa is too heavy to load in a worker."""
+"""The filter banks, as (bins, bands) matrices.
+
+They equal librosa's, whose import alone would cost as much as analysing two albums.
+"""
+
+from functools import cache
 
 import numpy as np
 
-from sidecut.sound import tagger
+from sidecut.sound.arrays import Floats
 from sidecut.sound.spectra import BANK_STEP, MEL_BANDS, TOP
 
 _CHROMA_BINS = 36  # three a semitone, so that a recording that is off concert pitch can be put right
 _C0 = 440 * 2 ** (-57 / 12)  # Hz
 _FAVOURED, _FAVOURED_OCTAVES = 27.5 * 2**3.7, 1.5  # around where chords are played
+_ROWS = np.arange(round(TOP / BANK_STEP) + 1) * BANK_STEP  # Hz: fine enough to serve any sample rate
 
 
-def make_banks() -> dict[str, np.ndarray]:
-    """Weights by frequency. The first pass's have a row every `BANK_STEP` Hz, to serve any sample rate."""
-    import librosa
-
-    rate = 2 * TOP
-    size = round(rate / BANK_STEP)
-    mel = librosa.filters.mel(sr=rate, n_fft=size, n_mels=MEL_BANDS, fmin=20.0, htk=True)
-    return {
-        "mel": np.ascontiguousarray(mel.T),
-        "chroma": _chroma(librosa.fft_frequencies(sr=rate, n_fft=size)),
-        "tagger": np.ascontiguousarray(librosa.filters.mel(sr=tagger.RATE, n_fft=tagger.FRAME, n_mels=96).T),
-    }
+@cache
+def mel() -> Floats:
+    """On the mel scale of HTK, with a row every `BANK_STEP` Hz."""
+    return _triangles(_ROWS, np.geomspace(700 + 20, 700 + TOP, MEL_BANDS + 2) - 700)
 
 
-def _chroma(hertz: np.ndarray) -> np.ndarray:
-    """A bell for each pitch class, from C. librosa's own makes a new installation compile for ten seconds."""
-    hertz = np.maximum(hertz, BANK_STEP / 2)[:, None]
+@cache
+def slaney_mel(*, rate: int, size: int, bands: int) -> Floats:
+    """For an FFT of `size`, on Slaney's mel scale: 15 linear steps to 1 kHz, then 27 to a factor of 6.4."""
+    mels = np.linspace(0, 15 + 27 * np.log(rate / 2000) / np.log(6.4), bands + 2)
+    edges = 1000 * np.where(mels < 15, mels / 15, 6.4 ** ((mels - 15) / 27))
+    return _triangles(np.fft.rfftfreq(size, 1 / rate), edges)
+
+
+@cache
+def chroma() -> Floats:
+    """A bell for each third of a pitch class, from C, with a row every `BANK_STEP` Hz."""
+    hertz = np.maximum(_ROWS, BANK_STEP / 2)[:, None]
     pitch = _CHROMA_BINS * np.log2(hertz / _C0)
     width = np.maximum(_CHROMA_BINS * np.log2(1 + BANK_STEP / hertz), 1)  # low rows span several bins
     offset = (pitch - np.arange(_CHROMA_BINS) + _CHROMA_BINS / 2) % _CHROMA_BINS - _CHROMA_BINS / 2
     bells = np.exp(-2 * (offset / width) ** 2)
     favour = np.exp(-0.5 * (np.log2(hertz / _FAVOURED) / _FAVOURED_OCTAVES) ** 2)
-    return np.asarray(bells / np.linalg.norm(bells, axis=1, keepdims=True) * favour, np.float32)
+    weights = bells / np.linalg.norm(bells, axis=1, keepdims=True) * favour
+    return np.asarray(weights * (weights > 1e-12), np.float32)  # subnormal products are slow
+
+
+def _triangles(hertz: np.ndarray, edges: np.ndarray) -> Floats:
+    """Triangles of area 1, each over three neighbouring `edges`."""
+    low, peak, high = edges[:-2], edges[1:-1], edges[2:]
+    slopes = np.minimum((hertz[:, None] - low) / (peak - low), (high - hertz[:, None]) / (high - peak))
+    return np.asarray(slopes.clip(min=0) * 2 / (high - low), np.float32)

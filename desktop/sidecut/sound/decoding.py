@@ -21,6 +21,7 @@ _TOP_RATE = 48_000
 _LOWEST_RATE = 4_000
 # Samples that a lossy decoder needs after a jump: the MP3 bit reservoir, the pre-roll of Opus.
 _WARM_UP = 3_840
+_SHORTER_WARM_UPS = {"aac": 2_048, "vorbis": 0}  # two frames; Vorbis keeps back its first by itself
 # A file that misstates its length is measured by passing over its packets, for at most this many seconds.
 _LONGEST_MEASURED = 1_800.0
 _MOST_BAD_PACKETS = 50  # in one excerpt
@@ -135,7 +136,7 @@ def _sample(
 def _decode(cursor: Cursor, stream: AudioStream, span: Span) -> Excerpt | None:
     """Decode `span`. The loop runs for every packet, so it only collects the frames."""
     decoder = stream.codec_context
-    warm_up = _WARM_UP if span.start and decoder.codec.lossy else 0
+    warm_up = _SHORTER_WARM_UPS.get(decoder.name, _WARM_UP) if span.start and decoder.codec.lossy else 0
     start = cursor.approach(span)
     decoder.flush_buffers()
     fifo = av.AudioFifo()
@@ -189,10 +190,10 @@ def _mono(frame: av.AudioFrame, part: slice) -> Floats:
 
 def _downmix(channels: Sequence[Floats], full_scale: float = 1) -> Floats:
     """The mean of the channels. An inverted one is turned over, and a silent one does not count."""
-    mixed = channels[0].copy()
+    mixed = channels[0] if channels[1:] else channels[0].copy()
     with np.errstate(all="ignore"):  # a damaged file of floats, which the analysis refuses
         for channel in channels[1:]:
-            (np.subtract if np.vdot(mixed, channel) < 0 else np.add)(mixed, channel, out=mixed)
+            mixed = mixed - channel if np.vdot(mixed, channel) < 0 else mixed + channel
         levels = [float(np.vdot(each, each)) ** 0.5 for each in channels]
         full = _FAINT_CHANNEL * max(levels)
         mixed *= 1 / (full_scale * sum(level / full if level < full else 1 for level in levels) or 1)

@@ -24,6 +24,8 @@ MEL_BANDS = 96
 FRAME_RATE = 44_100 / 1024
 WINDOW = 2 / FRAME_RATE
 
+_BATCH = 32  # frames. NumPy transforms several at once, and those left over three times as slowly.
+
 
 @dataclass(frozen=True, slots=True)
 class Spectra:
@@ -72,7 +74,7 @@ def _transform(excerpts: Sequence[Excerpt], *, window: float, hop: float, top: f
     size, step = len(taper), round(rate * hop)
     bins = int(top * size / rate) + 1
     counts = [max(0, (len(each.samples) - size) // step + 1) for each in excerpts]
-    magnitudes = np.zeros((sum(counts), bins), np.float32)
+    tapered = np.empty((sum(counts), size), np.float32)
     times = np.empty(sum(counts))
     runs: list[slice] = []
     for excerpt, count in zip(excerpts, counts, strict=True):
@@ -81,11 +83,15 @@ def _transform(excerpts: Sequence[Excerpt], *, window: float, hop: float, top: f
         first = runs[-1].stop if runs else 0
         runs.append(run := slice(first, first + count))
         stride = excerpt.samples.strides[0]
-        frames = as_strided(excerpt.samples, (count, size), (step * stride, stride))
-        # With the default `norm`, NumPy computes in double precision.
-        spectrum = np.fft.rfft(frames * taper, norm="forward")[:, :bins]
-        np.abs(spectrum, out=magnitudes[run, : spectrum.shape[1]])
+        np.multiply(
+            as_strided(excerpt.samples, (count, size), (step * stride, stride)), taper, out=tapered[run]
+        )
         times[run] = excerpt.start + (np.arange(count) * step + size / 2) / rate
+    magnitudes = np.zeros((len(tapered), bins), np.float32)
+    for first in range(0, len(tapered), _BATCH):
+        # With the default `norm`, NumPy computes in double precision.
+        spectrum = np.fft.rfft(tapered[first : first + _BATCH], norm="forward")[:, :bins]
+        np.abs(spectrum, out=magnitudes[first : first + _BATCH, : spectrum.shape[1]])
     return Spectra(magnitudes, np.einsum("ij,ij->i", magnitudes, magnitudes), rate / size, times, runs)
 
 

@@ -18,7 +18,6 @@ UNDER_WINE = os.name == "nt" and hasattr(ctypes.windll.ntdll, "wine_get_version"
 def unruly(monkeypatch):
     monkeypatch.setattr(analyser, "analyse", stand_ins.analyse)
     monkeypatch.setattr(reading, "read", stand_ins.read)
-    monkeypatch.setattr(analysing, "filter_banks", dict)
     monkeypatch.setattr(file_pool, "CPU_SECONDS", 1)
     monkeypatch.setattr(drives, "STALL_SECONDS", 2)
 

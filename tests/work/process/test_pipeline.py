@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from sidecut.library import backups, models, problems, sounds, tracks
+from sidecut.library import backups, models, problems, settings, sounds, taggings, tracks
 from sidecut.library.database import Library
 from sidecut.scan import reading
 from sidecut.sound import analysis
@@ -97,6 +97,17 @@ def test_two_scans_and_a_dropped_file_at_once_leave_each_song_present_once(libra
         (track_id,) = FileTasks(library.path).take_in([dropped])
         command.result()
     assert (states(library), tracks.id_at(library, str(dropped))) == (["present"] * 4, track_id)
+
+
+def test_the_tagger_says_what_it_lacks_and_starts_once_it_has_it(
+    library, music, start, reports, tmp_path, weights
+):
+    settings.save(library, settings.Settings(tagger_folder=str(tmp_path)))
+    start()
+    wait_until(lambda: any("musicnn's weights" in status.notice for _, status in reports))
+    assert analysed(library) == 3
+    settings.save(library, settings.Settings())
+    wait_until(lambda: len(taggings.words(library, [1, 2, 3])) == 3)
 
 
 def test_features_of_an_old_version_serve_until_all_are_new(library, music, start):

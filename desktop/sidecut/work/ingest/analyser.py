@@ -2,12 +2,11 @@
 
 import errno
 import os
-from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from numpy.typing import NDArray
+import numpy as np
 
 from sidecut.errors import SidecutError
 from sidecut.library.files import Identity
@@ -26,13 +25,15 @@ class Request(NamedTuple):
     track: Identity | None = None
 
 
-def analyse(banks: Mapping[str, NDArray[Any]], request: Request) -> StoredAnalysis:
-    found = analysis.analyse(_checked_path(request), banks)
+def analyse(request: Request) -> StoredAnalysis:
+    _keep_freed_memory()
+    found = analysis.analyse(_checked_path(request))
     return StoredAnalysis(found.descriptors, found.summary, found.frames)
 
 
-def tag(banks: Mapping[str, NDArray[Any]], weights: Path, request: Request) -> Tagging:
-    return Tagging(*tagger.tag(_checked_path(request), _network(weights), banks["tagger"]))
+def tag(weights: Path, request: Request) -> Tagging:
+    _keep_freed_memory()
+    return Tagging(*tagger.tag(_checked_path(request), _network(weights)))
 
 
 def _checked_path(request: Request) -> str:
@@ -40,6 +41,15 @@ def _checked_path(request: Request) -> str:
     if track and track.snippet and not snippets.is_in(path, track):  # or it would get another song's features
         raise FileNotFoundError(errno.ENOENT, "Other audio has taken its place since the scan", path)
     return os.fsdecode(path)
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """Make glibc reuse one song's arrays for the next. Paging them in afresh takes a tenth of the time.
+
+    Once a block of up to 32 MB has been freed, it keeps twice that much instead of returning it.
+    """
+    np.empty(31 << 20, np.uint8)
 
 
 @cache

@@ -14,7 +14,6 @@ from sidecut.sound import analysis, tagger
 from sidecut.work.ingest import analyser, tagger_weights
 from sidecut.work.ingest.analyser import Request
 from sidecut.work.ingest.file_pool import FilePool
-from sidecut.work.ingest.filter_banks import filter_banks
 from sidecut.work.ingest.upgrades import retry_after_upgrade
 from sidecut.work.process.pool import default_workers
 from sidecut.work.process.progress import Progress, unwatched
@@ -43,8 +42,7 @@ def analyse(
     if not track_ids:
         return {"analysed": 0, "failed": 0, "offline": 0}
     store = partial(sounds.store, library, version=analysis.VERSION)
-    work = partial(analyser.analyse, filter_banks())
-    return _run(library, track_ids, work, store, _workers(library, workers), progress)
+    return _run(library, track_ids, analyser.analyse, store, _workers(library, workers), progress)
 
 
 def untagged(library: Library) -> list[int]:
@@ -61,7 +59,7 @@ def tag(
     weights = tagger_weights.find(settings.load(library).tagger_folder)
     tagger_weights.read(weights)
     store = partial(taggings.store, library, version=tagger.VERSION)
-    work = partial(analyser.tag, filter_banks(), weights)
+    work = partial(analyser.tag, weights)
     workers = min(_workers(library, workers), len(track_ids) // _TRACKS_A_TAGGER + 1)
     return _run(library, track_ids, work, store, workers, progress)["analysed"]
 
