@@ -68,7 +68,7 @@ def test_the_second_pass_waits_for_its_weights_and_gives_sound_terms(sidecut, tm
     assert sidecut("analyse")["tagged"] == len(sidecut("tracks"))
     tracks = sidecut("tracks")
     assert all(set(track["sound_terms"]) <= set(track["terms"]) for track in tracks)
-    techno = [track["sound_terms"] for track in tracks if track["genres"] == ["Techno"]]
+    techno = [track["sound_terms"] for track in tracks if "Techno" in track["genres"]]
     assert sum(bool({"electronic", "techno"} & set(words)) for words in techno) > len(techno) / 2
 
 

@@ -86,7 +86,9 @@ def words(
 
 
 def _is_familiar(genre: str) -> bool:
-    return any(word in genre for word in (*vocabulary.GENRES, "rap", "alternative", "house", "techno"))
+    return any(
+        word in genre for word in (*vocabulary.GENRES, "rap", "folk", "alternative", "house", "techno")
+    )
 
 
 def _candidates(examples: Sequence[Example]) -> list[str]:

@@ -27,18 +27,17 @@ class Rule(NamedTuple):
 
 # Listeners give a song few of the tags that are true of it, and moods more rarely than genres, so a word is
 # right well below a probability of a half. The thresholds are round numbers, checked on labelled clips.
+# At no threshold were "sad", "happy" and "folk" more often right than wrong, so they have no rule.
 GENRES = {
-    **{tag: Rule({tag: 1}, 0.25) for tag in ("rock", "pop", "indie", "electronic", "dance", "country")},
-    **{tag: Rule({tag: 1}, 0.3) for tag in ("metal", "punk", "ambient", "oldies", "folk", "hip hop")},
+    **{tag: Rule({tag: 1}, 0.25) for tag in ("rock", "pop", "indie", "electronic", "country")},
+    **{tag: Rule({tag: 1}, 0.3) for tag in ("metal", "punk", "ambient", "oldies", "dance", "hip hop")},
     **{tag: Rule({tag: 1}, 0.5) for tag in ("jazz", "blues")},  # its guesses for music that it has no tag for
     "soul": Rule({"soul": 1}, 0.3),
     "r&b": Rule({"rnb": 1}, 0.25),
 }
 QUALITIES = {
-    "calm": Rule({"mellow": 1, "chill": 1, "chillout": 1, "beautiful": 1}, 0.15),
+    "calm": Rule({"mellow": 1, "chill": 1, "chillout": 1, "beautiful": 1}, 0.18),
     "aggressive": Rule({"metal": 1, "punk": 1}, 0.4),
-    "sad": Rule({"sad": 1, "happy": -2}, 0.01),
-    "happy": Rule({"happy": 1, "sad": -1}, 0.004),
     "acoustic": Rule({"acoustic": 1}, 0.1),
     "instrumental": Rule({"instrumental": 1}, 0.1),
     "vocals": Rule({"instrumental": -1}, -0.02),

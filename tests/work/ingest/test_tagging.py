@@ -65,7 +65,7 @@ def test_heard_terms_name_groups_and_the_embedding_finds_their_songs(library):
     ids = shelve(library, {f"{n}.mp3": {} for n in range(9)})
     hear(library, dict(zip(ids, ["country", "hip hop"] * 4, strict=False)))
     space = Catalogue(library).space
-    assert naming.name(naming.traits(space, np.arange(0, 8, 2), np.arange(1, 8, 2)), fallback="") == "Country"
+    assert naming.name(space, np.arange(0, 8, 2), np.arange(1, 8, 2)).text == "Country"
     assert not space.tagged.any()
     assert (similar.similarity(space, np.array([0]))[0] > 0).tolist() == [True, False] * 4 + [False]
 
