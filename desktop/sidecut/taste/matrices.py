@@ -123,12 +123,14 @@ def centred(matrix: Floats) -> Floats:
 
 
 def whitened(matrix: Floats) -> Floats:
-    """`centred`, with the directions of more than the mean variance shrunk, so that no few of them decide."""
+    """`centred`, with the directions of more than typical variance shrunk, so that no few of them decide."""
     rows = centred(matrix)
     if not rows.any():
         return rows
     variances, directions = np.linalg.eigh((rows.T @ rows).astype(float))
-    return dense(unit_rows(rows @ dense(directions / np.sqrt(variances / variances.mean() + 1))))
+    # A few rows span as many directions as there are rows, and would all end up equally far apart.
+    typical = variances.sum() / min(len(variances), np.count_nonzero(squared_norms(rows)) // 3 + 1)
+    return dense(unit_rows(rows @ dense(directions / np.sqrt(variances / typical + 1))))
 
 
 def truncated_svd(matrix: Matrix, dimensions: int) -> Floats:
