@@ -1,7 +1,8 @@
 """How well suggestions find songs that were taken out of real playlists.
 
     python -m benchmarks.suggestion_quality playlists LIBRARIES [--method M] [--folds N]
-    python -m benchmarks.suggestion_quality calibration|additions|beginnings|misfits|constants LIBRARIES
+    python -m benchmarks.suggestion_quality calibration|backlog|triage|additions|beginnings LIBRARIES
+    python -m benchmarks.suggestion_quality misfits|constants LIBRARIES
     python -m benchmarks.suggestion_quality sound CLIPS
 
 LIBRARIES is a folder that `real_libraries` can read. CLIPS is a folder of audio, with a table of the same
@@ -24,7 +25,8 @@ from sidecut.taste.rows import in_any, membership
 from sidecut.taste.songs import DESCRIPTORS, Collection, Song
 from sidecut.taste.space import SongSpace
 from sidecut.taste.suggest import METHODS, Method, kernel, stacker
-from sidecut.taste.suggest.ranking import misfits, suggestions
+from sidecut.taste.suggest.misfits import misfits
+from sidecut.taste.suggest.ranking import suggestions
 from sidecut.words import corpus, vectors
 
 FOLDS = 5
@@ -86,11 +88,38 @@ def calibration(library: RealLibrary, method: Method, folds: int) -> Iterator[Fi
         sure, suits_one = scores.max(axis=1) >= SURE, truth.any(axis=1)
         right = truth[np.arange(len(truth)), scores.argmax(axis=1)]
         yield {
+            "gap": abs(scores.max(axis=1).mean() - right.mean()),
             "withheld_sure": sure[~suits_one].mean(),
             "kept_sure": sure[suits_one].mean(),
             "sure_right": right[sure].mean() if sure.any() else np.nan,
             "ap": average_precision_score(truth.ravel(), scores.ravel()),
         }
+
+
+def backlog(library: RealLibrary, method: Method, folds: int) -> Iterator[Figures]:
+    """Leave only a fifth of the songs in their playlists."""
+    space, labels = SongSpace(library.collection), labels_of(library)
+    for fold in range(folds):
+        hidden = np.arange(len(space)) % FOLDS != fold
+        scores = method.fit(space, without(labels, hidden)).probabilities(np.flatnonzero(hidden))
+        right = labels[hidden][np.arange(len(scores)), scores.argmax(axis=1)]
+        sure = scores.max(axis=1) >= SURE
+        yield {"gap": abs(scores.max(axis=1).mean() - right.mean()), "sure_right": right[sure].mean()}
+
+
+def triage(library: RealLibrary, method: Method, folds: int) -> Iterator[Figures]:
+    """Hide a twelfth of the songs, file the surest rightly three times over, and watch the others."""
+    space, labels = SongSpace(library.collection), labels_of(library)
+    for fold in range(folds):
+        hidden, rounds = np.arange(len(space)) % 12 == fold, []
+        filed = min(15, hidden.sum() // 20)
+        for _ in range(4):
+            rounds.append(method.fit(space, without(labels, hidden)).probabilities(np.arange(len(space))))
+            hidden[np.argsort(-rounds[-1].max(axis=1) * hidden)[:filed]] = False
+        scores = np.array(rounds)[:, hidden]
+        confidence = scores.max(axis=2).mean(axis=1)
+        right = labels[hidden][np.arange(hidden.sum()), scores.argmax(axis=2)].mean(axis=1)
+        yield {"gap": np.abs(confidence - right).max(), "jump": np.abs(np.diff(confidence)).max()}
 
 
 def additions(library: RealLibrary, method: Method, folds: int) -> Iterator[Figures]:
@@ -99,11 +128,18 @@ def additions(library: RealLibrary, method: Method, folds: int) -> Iterator[Figu
     for fold in range(folds):
         hidden = labels & (np.random.default_rng(0).integers(FOLDS, size=labels.shape) == fold)
         lists = dict(enumerate(map(np.flatnonzero, (labels & ~hidden).T)))
-        fitted, found = method.fit(space, lists), []
+        fitted, found, right = method.fit(space, lists), [], {False: [], True: []}
         for index in np.flatnonzero(hidden.any(axis=0)):
             picks = suggestions(space, fitted, index, allowed=np.ones(len(space), bool), count=10)
             found.append(sum(hidden[pick.row, index] for pick in picks) / min(10, hidden[:, index].sum()))
-        yield {"suggest_at_10": np.mean(found)}
+            for pick in picks:
+                right[pick.is_weak].append(hidden[pick.row, index])
+        yield {
+            "suggest_at_10": np.mean(found),
+            "strong_right": np.mean(right[False]),
+            "weak_right": np.mean(right[True]) if right[True] else np.nan,
+            "weak": len(right[True]) / sum(map(len, right.values())),
+        }
 
 
 def beginnings(library: RealLibrary, method: Method, folds: int) -> Iterator[Figures]:
@@ -235,7 +271,7 @@ def show(name: str, figures: Figures) -> None:
 
 def main() -> None:
     tasks = {"playlists": playlists, "calibration": calibration, "additions": additions, "misfits": intruders}
-    tasks["beginnings"] = beginnings
+    tasks |= {"beginnings": beginnings, "backlog": backlog, "triage": triage}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("task", choices=[*tasks, "constants", "sound"])
     parser.add_argument("folder", type=Path)
@@ -246,7 +282,9 @@ def main() -> None:
         for name, figures in sound(*analysed_clips(args.folder)).items():
             show(name, figures)
         return
-    libraries = [with_word_vectors(library) for library in load_all(args.folder)]
+    libraries = load_all(args.folder)
+    if args.method != "default":
+        libraries = list(map(with_word_vectors, libraries))
     if args.task == "constants":
         constants(libraries, args.folds)
         return

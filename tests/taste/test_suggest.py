@@ -7,7 +7,7 @@ import pytest
 from sidecut.errors import SidecutError
 from sidecut.taste.rows import in_any
 from sidecut.taste.songs import Song
-from sidecut.taste.suggest import METHODS, pu_prior, ridge, stacker
+from sidecut.taste.suggest import METHODS, ridge, stacker
 from sidecut.taste.suggest.evaluation import balanced_folds, evaluate
 from sidecut.taste.suggest.kernel import kernel_of
 from tests.taste.scenes import changed, only_tags, playlists_of, scenes, unanalysed
@@ -63,8 +63,18 @@ def test_songs_with_no_home_are_not_given_one():
 
 
 def test_the_prior_is_low_where_no_similar_song_is_sorted():
-    prior = pu_prior.estimate(SPACE, in_any([PLAYLISTS[0], PLAYLISTS[1]], len(SPACE)))
+    prior = fit(SPACE, playlists_of(0, 1, size=80)).prior
     assert np.median(prior[SCENES >= 2]) < 0.6 * np.median(prior[SCENES < 2])
+
+
+def test_filing_the_surest_songs_leaves_the_others_as_sure():
+    hidden, confidences = EVERY[::6], []
+    for _ in range(2):
+        fitted = fit(SPACE, {scene: np.setdiff1d(EVERY[scene == SCENES], hidden) for scene in range(4)})
+        confidences.append(fitted.probabilities(EVERY).max(axis=1))
+        hidden = hidden[np.argsort(confidences[-1][hidden])[: len(hidden) // 2]]
+    assert (fitted.prior == 1).all()
+    assert confidences[1][hidden].mean() > confidences[0][hidden].mean() - 0.02
 
 
 def test_random_playlists_earn_no_confidence_even_for_their_own_members():

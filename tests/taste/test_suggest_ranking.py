@@ -7,7 +7,8 @@ import pytest
 from sidecut.taste.songs import Song
 from sidecut.taste.suggest import METHODS
 from sidecut.taste.suggest.method import SHORTLIST
-from sidecut.taste.suggest.ranking import misfits, suggestions
+from sidecut.taste.suggest.misfits import misfits
+from sidecut.taste.suggest.ranking import suggestions
 from tests.taste.scenes import changed, only_tags, playlists_of, scenes
 
 SPACE = scenes(4, 80, vectors=True)
@@ -126,6 +127,13 @@ def test_a_misplaced_song_is_sent_home(method):
     (misfit,) = misfits(SPACE, METHODS[method].fit(SPACE, playlists))
     assert (misfit.row, misfit.playlist_id, misfit.better) == (stray, 7, 9)
     assert misfit.score < 0.1 < 0.6 < misfit.better_score
+    assert misfit.why.startswith(f"{SPACE.collection.songs[stray].terms[0]} among jazz · ")
+
+
+def test_a_list_turns_weak_where_the_playlists_kind_runs_out():
+    picks = suggest(SPACE, PLAYLISTS, allowed=np.arange(len(SPACE)) >= 60, count=20)
+    assert {pick.is_weak for pick in picks} == {False, True}
+    assert all(pick.is_weak == (SCENES[pick.row] != 0) for pick in picks)
 
 
 @pytest.mark.parametrize("playlists", [{}, {0: np.arange(0)}, PLAYLISTS])

@@ -132,6 +132,11 @@ def test_a_misfit_moves_to_where_it_fits(window, library, visit):
         playlists.insert(edit, playlists.named(library, "Campfire").id, [playlists.Entry(kick.id)])
     page = visit("misfits")
     page.table.select([titles(page.table).index("Grid")])
+    press(page, "It Belongs Here")
+    assert "Grid" not in titles(visit("misfits").table)
+    window.session.undo()
+    page = visit("misfits")
+    page.table.select([titles(page.table).index("Grid")])
     press(page, "Move")
     assert [each.name for each in playlists.holding(library, [kick.id])] == ["Night Run"]
 

@@ -25,16 +25,22 @@ def suggest(
     found = {}
     for playlist in chosen:
         question = partial(ask.recommender.suggest, playlist.id, count, unsorted=unsorted, method=method)
-        answer = rough if (rough := question()).exact else question()
-        found[playlist.name] = answer.songs
+        found[playlist.name] = rough if (rough := question()).exact else question()
     result = [
         {
             "playlist": name,
-            "songs": [{"path": ask.path(i), "score": score, "why": why} for i, score, why in songs],
+            "songs": [
+                {"path": ask.path(i), "score": score, "why": why, "weak": i in answer.weak}
+                for i, score, why in answer.songs
+            ],
         }
-        for name, songs in found.items()
+        for name, answer in found.items()
     ]
-    rows = ((name, ask.label(i), score, why) for name, songs in found.items() for i, score, why in songs)
+    rows = (
+        (name, ask.label(i), score, f"weak guess · {why}" if i in answer.weak else why)
+        for name, answer in found.items()
+        for i, score, why in answer.songs
+    )
     show(result, as_json, ("Playlist", "Song", "Score", "Why"), rows)
 
 
@@ -55,19 +61,19 @@ def sort(context: typer.Context, count: Count = 3, method: Method = "", as_json:
 
 
 def misfits(context: typer.Context, as_json: Json = False) -> None:
-    """Songs that do not fit the playlist they are in, with where they would."""
+    """Songs that are probably in the wrong playlist, with where they would fit and why."""
     ask = Recommendations(context)
     name = ask.playlist_names.get
     found = [
-        (m.track_id, name(m.playlist_id), m.chance, name(m.better_id or 0)) for m in ask.recommender.misfits()
+        (m.track_id, name(m.playlist_id), m.chance, name(m.better_id or 0), m.why)
+        for m in ask.recommender.misfits()
     ]
     result = [
-        {"path": ask.path(track_id), "playlist": playlist, "score": chance, "better": better}
-        for track_id, playlist, chance, better in found
+        {"path": ask.path(track_id), "playlist": playlist, "score": chance, "better": better, "why": why}
+        for track_id, playlist, chance, better, why in found
     ]
-    show(
-        result, as_json, ("Song", "Is in", "Fit", "Would fit"), ((ask.label(i), *rest) for i, *rest in found)
-    )
+    headings = ("Song", "Is in", "Fit", "Would fit", "Why")
+    show(result, as_json, headings, ((ask.label(i), *rest) for i, *rest in found))
 
 
 def similar(

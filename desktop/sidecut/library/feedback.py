@@ -51,10 +51,24 @@ def set_excluded(edit: Edit, changed: Iterable[Exclusion], *, excluded: bool) ->
 
 def dismissed(library: Library) -> dict[int, list[int]]:
     """The tracks dismissed from each playlist."""
+    return _by_playlist(library, "dismissals")
+
+
+def confirmed(library: Library) -> dict[int, list[int]]:
+    """The tracks that the user says belong in each playlist, however unlike the rest they are."""
+    return _by_playlist(library, "confirmations")
+
+
+def _by_playlist(library: Library, table: str) -> dict[int, list[int]]:
     found = defaultdict(list)
-    for playlist_id, track_id in library.read("SELECT playlist_id, track_id FROM dismissals"):
+    for playlist_id, track_id in library.read(f"SELECT playlist_id, track_id FROM {table}"):
         found[playlist_id].append(track_id)
     return found
+
+
+def confirm(edit: Edit, playlist_id: int, track_id: int) -> None:
+    scope = Scope("confirmations", "playlist_id", playlist_id, "playlists")
+    edit.replace(scope, [*scope.rows(edit.library), (playlist_id, track_id)])
 
 
 def set_dismissed(edit: Edit, playlist_id: int, track_ids: Iterable[int]) -> None:

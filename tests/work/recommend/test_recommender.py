@@ -9,7 +9,9 @@ from sidecut.library.edits import editing
 from sidecut.library.feedback import Exclusion
 from sidecut.library.playlists import Entry, Playlist, Reference
 from sidecut.work.ingest import analysing, training
+from sidecut.work.recommend import split_drafts
 from sidecut.work.recommend.recommender import Recommender
+from sidecut.work.recommend.split_drafts import SplitDraft
 from tests.music import make_playlist, scan
 
 
@@ -119,3 +121,52 @@ def test_holiday_music_goes_only_where_it_is_wanted(library):
     edit.undo()
     settings.save(library, settings.Settings(holiday_everywhere=True))
     assert carol in offered_anywhere(library, recommender)
+
+
+def test_a_removed_song_is_not_offered_straight_back(library, monkeypatch):
+    campfire, recommender = playlists.named(library, "Campfire").id, Recommender(library.path)
+    song = playlists.entries(library, campfire)[0].track_id
+
+    def offers():
+        best = recommender.best_playlists(1)
+        songs = [each.track_id for each in recommender.suggest(campfire, 45).songs]
+        return song in songs, campfire in best.playlist_ids[best.track_ids == song]
+
+    with editing(library, "Remove") as edit:
+        for playlist in playlists.holding(library, [song]):
+            at = playlists.track_ids(playlists.entries(library, playlist.id)).index(song)
+            playlists.remove(edit, playlist.id, [at])
+    assert offers() == (False, False)
+    edit.undo()
+    assert not playlists.lately_removed(library)
+    edit.redo()
+    monkeypatch.setattr(playlists, "_REMOVAL_SECONDS", -1)
+    recommender = Recommender(library.path)
+    assert offers() == (True, True)
+
+
+def test_a_parent_and_its_halves_do_not_compete(library):
+    recommender, parent = Recommender(library.path), playlists.named(library, "Overgrown").id
+    sides = recommender.split(playlists.track_ids(playlists.entries(library, parent)))
+    with editing(library, "Split") as edit:
+        first, second = (each.id for each in split_drafts.save(edit, SplitDraft("", parent), sides))
+    assert playlists.parents(library) == {first: parent, second: parent}
+    assert {each.track_id for each in recommender.suggest(first, 45).songs}.isdisjoint(sides.side(1))
+
+    best = recommender.best_playlists(9)
+    for ids, chances in zip(best.playlist_ids, best.chances, strict=True):
+        offered = set(ids[chances > 0].tolist())
+        assert parent not in offered or offered.isdisjoint({first, second})
+    song, half = next(
+        (int(i), int(ids[0])) for i, ids, *_ in zip(*best, strict=True) if ids[0] in (first, second)
+    )
+    assert song in [each.track_id for each in recommender.suggest(parent, 45).songs]
+    with editing(library, "File") as edit:
+        playlists.insert(edit, half, [Entry(song)])
+    assert song not in [each.track_id for each in recommender.suggest(parent, 45).songs]
+
+    with editing(library, "Delete") as edit:
+        playlists.delete(edit, parent)
+    assert not playlists.parents(library)
+    edit.undo()
+    assert playlists.parents(library) == {first: parent, second: parent}

@@ -37,7 +37,6 @@ WEIGHTS = {
         "artist sound": 0.2,
         "album size": 0.5,
         "dense formatting": 0.03,
-        "word vectors": 0.1,
         "sound": 0.5,
         "tagger": 0.5,
         "descriptors": 0.1,

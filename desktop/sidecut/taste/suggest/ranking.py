@@ -1,14 +1,12 @@
-"""From probabilities to what the user sees: songs to add, and songs that seem out of place."""
+"""From probabilities to the songs that are suggested for a playlist."""
 
 from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 
-from sidecut.taste.rows import in_any, membership
-from sidecut.taste.songs import Floats, Mask, Rows
+from sidecut.taste.songs import Mask, Rows
 from sidecut.taste.space import SongSpace
-from sidecut.taste.suggest.default import DefaultMethod, StackedRidge
 from sidecut.taste.suggest.method import SHORTLIST, Fitted
 from sidecut.taste.suggest.reasons import reasons
 
@@ -18,13 +16,8 @@ _ARTIST_SHARE = 0.3
 _ALBUM_SHARE = 0.2
 _PAGE = 10
 
-#: A misfit has less than this part of the probability of its playlist's median song.
-_MISFIT = 0.1
-#: A playlist with fewer songs, or a lower median, is too vague to have misfits.
-_FEWEST_SONGS = 6
-_LEAST_MEDIAN = 0.2
-#: Another playlist is named as the better one from this probability.
-_BETTER = 0.3
+#: Below this probability, a suggestion is a weak guess.
+_WEAK = 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,14 +26,9 @@ class Suggestion:
     score: float
     why: str
 
-
-@dataclass(frozen=True, slots=True)
-class Misfit:
-    row: int
-    playlist_id: int
-    score: float
-    better: int | None  # the id of a playlist that the song is not in and would suit
-    better_score: float  # 0 without one
+    @property
+    def is_weak(self) -> bool:
+        return self.score < _WEAK
 
 
 def suggestions(
@@ -102,27 +90,3 @@ def _within_quotas(space: SongSpace, members: Rows, ranked: Rows, count: int) ->
         if len(chosen) < page_end:
             break
     return chosen[:count]
-
-
-def misfits(space: SongSpace, fitted: Fitted) -> list[Misfit]:
-    """Songs that the rest of their playlist does not account for, the plainest cases first.
-
-    The default method always judges, since only it scores a member as if the song were not there.
-    """
-    judge = fitted if isinstance(fitted, StackedRidge) else DefaultMethod().fit(space, fitted.playlists)
-    ids, playlists = list(fitted.playlists), fitted.playlists.values()
-    rows = np.flatnonzero(in_any(playlists, len(space)))
-    probabilities = judge.probabilities(rows)
-    elsewhere: Floats = np.where(membership(playlists, len(space))[:, rows].toarray().T, 0, probabilities)
-    found = []
-    for index, members in enumerate(playlists):
-        places = np.searchsorted(rows, members)
-        own = probabilities[places, index]
-        if len(members) < _FEWEST_SONGS or (median := np.median(own)) < _LEAST_MEDIAN:
-            continue
-        for place in places[own < _MISFIT * median]:
-            better = int(elsewhere[place].argmax())
-            score = float(elsewhere[place, better])
-            instead = (ids[better], score) if score >= _BETTER else (None, 0.0)
-            found.append(Misfit(int(rows[place]), ids[index], float(probabilities[place, index]), *instead))
-    return sorted(found, key=lambda misfit: (misfit.score * (1 - misfit.better_score), misfit.row))

@@ -1,9 +1,12 @@
 """Songs that do not fit the playlist they are in, with where they would."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt
 
 from sidecut.errors import explain
 from sidecut.library import playlists
+from sidecut.library.edits import Edit
 from sidecut.library.playlists import Entry
 from sidecut.phrases import counted
 from sidecut.ui.pages.page import Page
@@ -18,7 +21,7 @@ from sidecut.work.recommend.results import Misfit
 class MisfitsPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Misfits")
-        self.subtitle.setText("Songs that are unlike the rest of their playlist")
+        self.subtitle.setText("Songs that are probably in the wrong playlist")
         self._misfits: list[Misfit] = []
         self._names: dict[int | None, str] = {}
         columns = [
@@ -30,17 +33,24 @@ class MisfitsPage(Page):
                 flexible=True,
             ),
             Column("better", "Would fit", 190, self._better, flexible=True, strong=lambda _: True),
+            Column("why", "Why", 330, lambda row: self._misfits[row.position].why, flexible=True),
         ]
         self.table = SongTable(session, "Misfits", [*STANDARD, *columns], shown=("title", "artist"))
         self.table.hint = "Looking…"
-        self.table.keys = {Qt.Key.Key_M: self.move_songs, Qt.Key.Key_Delete: self._remove}
+        self.table.keys = {
+            Qt.Key.Key_M: self.move_songs,
+            Qt.Key.Key_Delete: self._remove,
+            Qt.Key.Key_B: self._confirm,
+        }
         self.tables = [self.table]
         buttons = (
             button("Move", self.move_songs, "arrow-right"),
             button("Remove", self._remove, "playlist-minus"),
+            button("It Belongs Here", self._confirm, "check"),
         )
         buttons[0].setToolTip("Move the selected songs to where they would fit (M)")
         buttons[1].setToolTip("Take the selected songs out of their playlist (Delete)")
+        buttons[2].setToolTip("Leave the selected songs where they are, and do not list them again (B)")
         self.fill_with(self.heading(*buttons), self.table)
 
     def refresh(self) -> None:
@@ -55,7 +65,7 @@ class MisfitsPage(Page):
             failed=lambda error: self._show([], explain(error)),
         )
 
-    def _show(self, misfits: list[Misfit], hint: str = "Every song fits the playlist it is in.") -> None:
+    def _show(self, misfits: list[Misfit], hint: str = "No song seems to be in the wrong playlist.") -> None:
         self._misfits = misfits
         self.table.show_songs([Entry(misfit.track_id) for misfit in misfits], hint=hint)
 
@@ -67,16 +77,20 @@ class MisfitsPage(Page):
         return [self._misfits[position] for position in self.table.payload().positions]
 
     def move_songs(self) -> None:
-        self._take_out([misfit for misfit in self._selected() if misfit.better_id], "Move")
+        self._settle([misfit for misfit in self._selected() if misfit.better_id], "Move", accepting.refile)
 
     def _remove(self) -> None:
-        self._take_out([misfit._replace(better_id=None) for misfit in self._selected()], "Remove")
+        chosen = [misfit._replace(better_id=None) for misfit in self._selected()]
+        self._settle(chosen, "Remove", accepting.refile)
 
-    def _take_out(self, chosen: list[Misfit], verb: str) -> None:
+    def _confirm(self) -> None:
+        self._settle(self._selected(), "Keep", accepting.confirm)
+
+    def _settle(self, chosen: list[Misfit], verb: str, act: Callable[[Edit, list[Misfit]], None]) -> None:
         if not chosen:
             self.session.say(f"Select the songs to {verb.lower()}")
             return
         with self.session.edit(f"{verb} {counted(len(chosen), 'Song')}") as edit:
-            accepting.refile(edit, chosen)
+            act(edit, chosen)
         gone = {misfit[:2] for misfit in chosen}
         self._show([misfit for misfit in self._misfits if misfit[:2] not in gone])

@@ -32,6 +32,7 @@ class SuggestionList(SongTable):
         self._for, self._is_empty = 0, True
         self._listed: list[Suggestion] = []
         self._latest: list[Suggestion] = []
+        self._weak: frozenset[int] = frozenset()
         self._skipped: set[tuple[int, int]] = set()
         self._done: dict[int, str] = {}  # what the user did with the rows that are held in place
         self.painter.faded = self._done.keys()
@@ -61,6 +62,7 @@ class SuggestionList(SongTable):
 
     def _answered(self, answer: Suggestions, hint: str = "") -> None:
         self.hint = hint or (_WHILE_EMPTY if self._is_empty else "There is nothing more to suggest for now.")
+        self._weak = answer.weak
         self._latest = [song for song in answer.songs if (self._for, song.track_id) not in self._skipped]
         if self.underMouse():
             listed = {song.track_id for song in self._listed}
@@ -96,9 +98,8 @@ class SuggestionList(SongTable):
 
     def _why(self, row: Row) -> str:
         artist = (row.track and row.track.artist) or ""
-        return "\n".join(
-            filter(None, [artist, self._done.get(row.track_id) or self._listed[row.position].why])
-        )
+        why = ("Weak guess · " if row.track_id in self._weak else "") + self._listed[row.position].why
+        return "\n".join(filter(None, [artist, self._done.get(row.track_id) or why]))
 
     def _act_on_selection(self, key: str) -> None:
         self._act(key, self.payload().track_ids)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sidecut.errors import ConflictError
-from sidecut.library import playlists, search
+from sidecut.library import feedback, playlists, search
 from sidecut.library.database import Library
 from sidecut.library.edits import Edit
 from sidecut.library.playlists import Entry
@@ -38,6 +38,12 @@ def refile(edit: Edit, misfits: Iterable[Misfit]) -> None:
         )
         if misfit.better_id:
             playlists.insert(edit, misfit.better_id, [Entry(misfit.track_id)])
+
+
+def confirm(edit: Edit, misfits: Iterable[Misfit]) -> None:
+    """Record that these songs belong where they are, so that they are not called misfits again."""
+    for misfit in misfits:
+        feedback.confirm(edit, misfit.playlist_id, misfit.track_id)
 
 
 def reorder(edit: Edit, playlist_id: int, before: Sequence[Entry], after: Sequence[Entry]) -> None:

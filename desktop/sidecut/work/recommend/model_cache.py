@@ -12,6 +12,7 @@ from sidecut.library.database import Library
 from sidecut.taste import embedding, map_layout, split, suggest
 from sidecut.taste.rows import in_any
 from sidecut.taste.songs import Floats, Rows
+from sidecut.taste.suggest import families
 from sidecut.taste.suggest.method import Fitted
 from sidecut.work.recommend.catalogue import Catalogue
 from sidecut.work.recommend.reserves import Reserves
@@ -53,6 +54,13 @@ class ModelCache:
     def unsorted(self) -> NDArray[np.bool_]:
         return self.allowed & ~in_any(self._members.values(), len(self.space))
 
+    def barred(self, playlist_id: int) -> NDArray[np.bool_]:
+        """The songs that have just left a playlist, or went to the other side when it was split off."""
+        other_sides = [self._members[each] for each in families.siblings(self.parents, playlist_id)]
+        return self.space.duplicates_of(
+            np.concatenate([self.removed.get(playlist_id, np.zeros(0, np.intp)), *other_sides])
+        )
+
     @cached_property
     def layout(self) -> Floats:
         """It does not follow edits, or the map would change under the user's hands."""
@@ -83,6 +91,7 @@ class ModelCache:
         members = self.training_playlists
         if also is not None:
             members[also] = self._members[playlists.get(self._library, also).id]
+        members = families.with_halves(members, self.parents)
         last = self._fitted.get(method)
         if not (last and last.exact and method in self._up_to_date and list(last.playlists) == list(members)):
             dismissed = {playlist_id: self._dismissed[playlist_id] for playlist_id in members}
@@ -108,8 +117,10 @@ class ModelCache:
         with library.snapshot():
             self._playlists = playlists.every(library)
             members, dismissed = playlists.members(library), feedback.dismissed(library)
+            removed, self.parents = playlists.lately_removed(library), playlists.parents(library)
         self._members = {each.id: np.sort(rows(members[each.id])) for each in self._playlists}
         self._dismissed = {each.id: rows(dismissed[each.id]) for each in self._playlists}
+        self.removed = {key: rows(ids) for key, ids in removed.items()}
         self._up_to_date: set[str] = set()
         self._splitter = {}
         self._profiles = None

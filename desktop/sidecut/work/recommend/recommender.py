@@ -6,18 +6,19 @@ it is told to, since loading them takes seconds in a large library.
 
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from sidecut.errors import SidecutError
-from sidecut.library import playlists, settings
+from sidecut.library import feedback, playlists, settings
 from sidecut.library.database import Library
 from sidecut.taste import mix, order, similar, split, suggest
 from sidecut.taste.songs import Rows
-from sidecut.taste.suggest import ranking
+from sidecut.taste.suggest import families, ranking
+from sidecut.taste.suggest.misfits import misfits
 from sidecut.work import smart_playlists
 from sidecut.work.process.progress import Progress
 from sidecut.work.recommend import playlist_words, proposing
@@ -67,13 +68,15 @@ class Recommender:
         allowed = (cache.unsorted if unsorted else cache.allowed) & playlist_words.obeying(
             self._library, cache, playlist
         )
+        allowed &= ~cache.barred(playlist_id)
         found = ranking.suggestions(cache.space, fitted, playlist_id, allowed=allowed, count=count)
         songs = [Suggestion(int(cache.catalogue.ids[each.row]), each.score, each.why) for each in found]
+        weak = frozenset(song.track_id for song, each in zip(songs, found, strict=True) if each.is_weak)
         members = fitted.playlists[playlist_id]
         songs = playlist_words.with_name(
             self._library, cache, playlist, members, songs, allowed=allowed, count=count
         )
-        return Suggestions(songs, fitted.exact)
+        return Suggestions(songs, fitted.exact, weak)
 
     def rank(self, words: str) -> Ranking:
         return self._loaded().word_ranker.rank(words)
@@ -95,11 +98,14 @@ class Recommender:
             for each in playlists.every(self._library)
             if each.id in ids
         }
+        for key in cache.removed.keys() & ids:
+            strict[ids.index(key)] &= ~cache.space.duplicates_of(cache.removed[key])
         for start in range(0, len(rows) if ids else 0, _SONGS_AT_ONCE):
             block = slice(start, start + _SONGS_AT_ONCE)
             every = fitted.probabilities(rows[block])
             for column, obeys in strict.items():
                 every[:, column] *= obeys[rows[block]]
+            families.choose_generation(every, ids, cache.parents)
             best[block] = np.argsort(-every, axis=1, kind="stable")[:, :count]
             chances[block] = np.take_along_axis(every, best[block], axis=1)
         groups = cache.space.duplicate_groups
@@ -111,17 +117,18 @@ class Recommender:
         )
 
     def misfits(self) -> list[Misfit]:
+        """Songs that are probably in the wrong playlist, but for those that the user says belong."""
         cache = self._loaded()
-        fitted = cache.fitted_method()
+        held, confirmed = playlists.members(self._library), feedback.confirmed(self._library)
+        found = [
+            Misfit(int(cache.catalogue.ids[each.row]), *astuple(each)[1:])
+            for each in misfits(cache.space, cache.fitted_method())
+        ]
         return [
-            Misfit(
-                int(cache.catalogue.ids[each.row]),
-                each.playlist_id,
-                each.score,
-                each.better,
-                each.better_score,
-            )
-            for each in ranking.misfits(cache.space, fitted)
+            each
+            for each in found
+            # A parent is learned with its halves' songs, which it need not hold.
+            if each.track_id in held[each.playlist_id] and each.track_id not in confirmed[each.playlist_id]
         ]
 
     def split(

@@ -25,6 +25,7 @@ class Suggestion(NamedTuple):
 class Suggestions(NamedTuple):
     songs: list[Suggestion]
     exact: bool  # if not, asking again gives a better answer
+    weak: frozenset[int] = frozenset()  # the tracks among them that are only weak guesses
 
 
 class BestPlaylists(NamedTuple):
@@ -43,6 +44,7 @@ class Misfit(NamedTuple):
     chance: float
     better_id: int | None
     better_chance: float
+    why: str
 
 
 class Draft(NamedTuple):
