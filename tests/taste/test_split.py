@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from sidecut.errors import SidecutError
 from sidecut.taste.songs import DESCRIPTORS
 from sidecut.taste.split import ASPECTS, default, prepare
+from sidecut.taste.split.ways import ways
 from tests.taste.scenes import changed, rows_of, scenes, with_songs
 
 SPACE = scenes()
@@ -35,7 +36,7 @@ def test_two_scenes_come_apart(space):
     assert not result.doubtful.any()
 
 
-@pytest.mark.parametrize("aspect", ASPECTS)
+@pytest.mark.parametrize("aspect", [aspect for aspect in ASPECTS if aspect != "second"])
 def test_every_aspect_finds_a_divide_that_all_of_them_share(aspect):
     assert misplaced(split(aspect=aspect).arrange(even=True).sides, MIXED // 30) == 0
 
@@ -78,6 +79,21 @@ def test_having_terms_is_no_divide():
 
     sides = split(with_songs(scenes(sound=False), fields)).arrange().sides
     assert misplaced(sides, MIXED // 30) == 0
+
+
+def test_a_clear_divide_needs_no_other_way():
+    assert not ways(lambda aspect: split(aspect=aspect).arrange())
+
+
+def test_two_crossing_divides_are_both_offered():
+    def fields(row):
+        return {"terms": ("rock", "indie", "pop", ("punk", "folk")[row % 2]), "year": 1970 + 40 * (row // 30)}
+
+    space = with_songs(scenes(tags=False, sound=False), fields)
+    found = ways(lambda aspect: split(space, aspect=aspect).arrange()).values()
+    assert len(found) == 2
+    for truth in (MIXED % 2, MIXED // 30):
+        assert min(misplaced(each.sides, truth) for each in found) == 0
 
 
 def test_ties_do_not_fall_in_library_order():

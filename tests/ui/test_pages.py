@@ -1,3 +1,5 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, QUrl
@@ -12,6 +14,7 @@ from sidecut.ui.dialogs.order import OrderDialog
 from sidecut.ui.dialogs.settings import SettingsDialog
 from sidecut.ui.dialogs.unmatched import UnmatchedDialog
 from sidecut.ui.shell.window import Window
+from sidecut.ui.songs.columns import STANDARD
 from sidecut.work.ingest import training
 from tests.music import make_playlist, retag, scan, shelve, song, stems
 from tests.ui.driving import (
@@ -179,6 +182,35 @@ def test_undoing_a_saved_split_returns_to_it(qtbot, window, library, visit):
     settle(qtbot, window)
     assert (window.page, len(playlists.every(library))) == (page, 4)
     assert page.names[0].text().endswith("mine")
+
+
+def test_a_side_is_split_again_before_anything_is_saved(qtbot, window, library, visit):
+    page = visit("split", "Overgrown")
+    whole = playlists.entries(library, playlists.named(library, "Overgrown").id)
+    name, songs = page.names[0].text(), titles(page.tables[0])
+    assert name.startswith("Overgrown: ")
+    page.again[0].click()
+    settle(qtbot, window)
+    assert sorted(titles(page.tables[0]) + titles(page.tables[1])) == sorted(songs)
+    assert (page.parts.list.count(), len(playlists.every(library))) == (1, 4)
+    window.session.undo()
+    settle(qtbot, window)
+    assert titles(page.tables[0]) == songs
+    window.session.redo()
+    settle(qtbot, window)
+    page.save.click()
+    made = playlists.every(library)[4:]
+    assert [each.name.startswith(f"{name}: ") for each in made] == [True, True, False]
+    assert Counter(entry for each in made for entry in playlists.entries(library, each.id)) == Counter(whole)
+
+
+def test_the_columns_that_justify_the_names_are_shown(qtbot, window, library, visit):
+    page = visit("split", "Overgrown")
+    header, tempo = page.tables[0].header, [column.key for column in STANDARD].index("tempo")
+    page._split_by("tempo")
+    settle(qtbot, window)
+    assert "Slower" in page.names[0].text() + page.names[1].text()
+    assert not header.isSectionHidden(tempo)
 
 
 def test_a_lasso_on_the_map_makes_a_playlist(qtbot, window, library, visit):

@@ -19,7 +19,7 @@ def split(
     context: typer.Context,
     names: Names,
     even: Annotated[bool, typer.Option("--even", help="Make the sides the same size.")] = False,
-    by: Annotated[str, typer.Option(help="overall, sound, words, energy, tempo or era.")] = "overall",
+    by: Annotated[str, typer.Option(help="overall, sound, words, energy, tempo, era or second.")] = "overall",
     method: Method = "",
     save: Annotated[bool, typer.Option("--save", help="Keep the sides as two new playlists.")] = False,
     as_json: Json = False,
@@ -37,15 +37,18 @@ def split(
             zip(found.names, map(playlists.track_ids, draft.halves(ask.library, found)), strict=True)
         )
         listed = [{"name": name, "tracks": list(map(ask.path, ids))} for name, ids in songs.items()]
-        result.append(
-            {"playlist": playlist.name, "sides": listed, "why": found.explanation, "real": found.real}
-        )
+        ways = ask.recommender.ways(track_ids, method=method)[1:] if by == "overall" and not even else []
+        others = [{"by": way.aspect, "names": way.names, "sizes": way.sizes} for way in ways]
+        facts = {"why": found.explanation, "real": found.real, "other_ways": others}
+        result.append({"playlist": playlist.name, "sides": listed, **facts})
         rows += [
             (playlist.name, name, ask.label(track_id)) for name, ids in songs.items() for track_id in ids
         ]
         splits.append((draft, found))
         if not as_json:
             say(f"{playlist.name}: {found.explanation}")
+            for way in ways:
+                say(f"Or --by {way.aspect}: {' | '.join(way.names)}")
     if save:
         _save(ask, lambda edit: [half for each in splits for half in split_drafts.save(edit, *each)])
     show(result, as_json, ("Playlist", "Side", "Song"), rows)

@@ -7,4 +7,5 @@ ASPECTS = {
     "energy": "Energy",
     "tempo": "Tempo",
     "era": "Era",
+    "second": "Second best",
 }

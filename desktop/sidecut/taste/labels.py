@@ -22,7 +22,7 @@ _OTHER_GENRES = (
     r"|\w+(?:pop|rock|tronica|step|grass)|boogie|balearic|hi nrg|(?:be|post |hard )?bop|big band|fusion"
     r"|standards|ragtime|bossa nova|samba|mpb|tango|flamenco|fado|chanson|schlager|reggaeton|bachata"
     r"|dancehall|rocksteady|afrobeats?|highlife|exotica|celtic|opera|baroque|choral|orchestral|chamber"
-    r"|musicals?|show tunes|broadway|anime|chiptune|video game|comedy|worship|christian|christmas|drone|noise"
+    r"|musicals|anime|chiptune|video game|comedy|worship|christian|christmas|drone|noise"
     r"|piano|guitar|quiet storm|honky tonk|surf|bollywood|spoken word|children's"
 )
 _GENRE = re.compile(rf"(?:\S+ ){{0,2}}(?:(?P<broad>{_BROAD})|{_OTHER_GENRES})")
@@ -47,6 +47,7 @@ _SYNONYMS = [
         r"\bvocalists?$": "vocals",
         r"^synthpop$": "synth pop",
         r"^(?:film |movie )?score$|^soundtracks$": "soundtrack",
+        r"^(?:musical|show tunes|broadway)$": "musicals",
         r"^ccm$": "christian",
         r"^xmas$": "christmas",
     }.items()

@@ -64,13 +64,13 @@ def name(space: SongSpace, rows: Rows, others: Rows, *, leading: Collection[str]
     if some_genres and some_genres.share < _SOME:
         some_genres = None
 
+    is_short = noun and noun.kind == "term" and "," not in noun.text
     if modifier and (modifier.kind in leading or not noun):
         example = None
         if modifier.kind == "year":  # years alone say nothing of the music
             example = some_genres or _examples(contrast, artists, "others", count=1)
-        return _modified(modifier, noun if noun and noun.kind == "term" else common or noun or example)
+        return _modified(modifier, noun if is_short else common or noun or example)
     if noun:
-        is_short = noun.kind == "term" and "," not in noun.text
         if modifier and is_short and modifier.strength > noun.strength - 0.1:
             return _modified(modifier, noun)
         return _named(noun.text, noun)

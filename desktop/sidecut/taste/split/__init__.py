@@ -56,6 +56,8 @@ def prepare(
         raise SidecutError("It takes at least two songs to make a split.")
     if aspect == "overall":
         axis = METHODS[method].learn(space, playlists)(rows)
+    elif aspect == "second":
+        axis = default.learn(space, playlists, rank=1)(rows)
     elif aspect == "sound":
         axis = default.by_sound(space, rows)
     elif aspect == "words":

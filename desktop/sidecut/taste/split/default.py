@@ -24,13 +24,14 @@ _REAL = 0.5
 _DISCOUNTS = (0.0, 0.2, 0.4, 0.6)
 
 
-def learn(space: SongSpace, playlists: Sequence[Rows]) -> Callable[[Rows], Axis]:
+def learn(space: SongSpace, playlists: Sequence[Rows], *, rank: int = 0) -> Callable[[Rows], Axis]:
+    """A `rank` of 1 takes the next eigenvector: the best divide that is unrelated to the best of all."""
     of_playlists = similarity.of_playlists(space, playlists)
 
     def lay_out(rows: Rows) -> Axis:
         sound = similarity.of_sound(space, rows, imputed=space.tagged[rows])
         similar_to = similarity.summed(sound, similarity.of_words(space, rows), of_playlists(rows))
-        return _axis(space, rows, similar_to)
+        return _axis(space, rows, similar_to, rank=rank)
 
     return lay_out
 
@@ -46,7 +47,9 @@ def by_words(space: SongSpace, rows: Rows) -> Axis:
     return _axis(space, rows, similarity.of_words(space, rows), traits=("term",))
 
 
-def _axis(space: SongSpace, rows: Rows, similar_to: Similarity, *, traits: tuple[str, ...] = ()) -> Axis:
+def _axis(
+    space: SongSpace, rows: Rows, similar_to: Similarity, *, traits: tuple[str, ...] = (), rank: int = 0
+) -> Axis:
     landmarks = np.random.default_rng(0).permutation(rows.argsort())[:LANDMARKS]
     weights = similar_to(landmarks)
     weights[landmarks, np.arange(len(landmarks))] = 0
@@ -55,13 +58,15 @@ def _axis(space: SongSpace, rows: Rows, similar_to: Similarity, *, traits: tuple
     if (among := known[landmarks]).sum() > 2:
         landmarks, weights = landmarks[among], weights[:, among]
         has_terms = np.array([bool(space.collection.songs[row].terms) for row in rows])
-        weights, scores = _not_by_tagging(weights, landmarks, known, has_terms)
+        weights, scores = _not_by_tagging(weights, landmarks, known, has_terms, rank)
         real = _is_real(weights[landmarks], scores[landmarks] > 0)
     for_pins = similarity.summed(similar_to, similarity.of_names(space, rows))
     return Axis(with_pins(scores, for_pins), real, traits)
 
 
-def _not_by_tagging(weights: Floats, landmarks: Rows, known: Mask, has_terms: Mask) -> tuple[Floats, Doubles]:
+def _not_by_tagging(
+    weights: Floats, landmarks: Rows, known: Mask, has_terms: Mask, rank: int
+) -> tuple[Floats, Doubles]:
     """The weights used and their scores, around the natural cut.
 
     Songs with terms resemble each other for that alone, as do those without. While the cut follows that line,
@@ -70,7 +75,7 @@ def _not_by_tagging(weights: Floats, landmarks: Rows, known: Mask, has_terms: Ma
     tried = []
     for discount in _DISCOUNTS:
         used = weights - discount * _block_means(weights, has_terms, landmarks) if discount else weights
-        line = _spectral_scores(used, landmarks)
+        line = _spectral_scores(used, landmarks, rank)
         scores = np.where(known, line - otsu_threshold(line[known])[0], 0)
         if not follows(scores[known] > 0, has_terms[known]):
             return used, scores
@@ -88,7 +93,7 @@ def _block_means(weights: Floats, groups: Mask, landmarks: Rows) -> Floats:
     return means
 
 
-def _spectral_scores(weights: Floats, landmarks: Rows) -> Doubles:
+def _spectral_scores(weights: Floats, landmarks: Rows, rank: int) -> Doubles:
     """The leading eigenvector of the centred `weights` (songs, landmarks), extended to all songs (Nyström).
 
     Each edge is divided by the degrees of both its songs. That is more than a normalised cut divides by,
@@ -101,7 +106,7 @@ def _spectral_scores(weights: Floats, landmarks: Rows) -> Doubles:
     weights -= weights.mean(axis=1, keepdims=True)
     weights -= weights[landmarks].mean(axis=0)
     weights[landmarks, np.arange(len(landmarks))] = 0
-    vector = eigh(weights[landmarks], subset_by_index=[len(landmarks) - 1] * 2)[1][:, 0]
+    vector = eigh(weights[landmarks], subset_by_index=[len(landmarks) - 1 - rank] * 2)[1][:, 0]
     return np.asarray(weights @ vector * np.sign(vector[np.abs(vector).argmax()]), dtype=float)
 
 

@@ -19,3 +19,6 @@ class Split:
     names: tuple[str, str]
     explanation: str
     real: bool  # False when the songs show no real divide
+    traits: tuple[tuple[str, str], ...]  # the kind and text of each `traits.Trait` that the names rest on
+    clarity: float  # 0 to 1: how well the names tell the sides apart
+    is_clear: bool  # whether the divide is real, and each name holds for most of its side

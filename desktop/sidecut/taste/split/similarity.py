@@ -25,7 +25,9 @@ WORD_WEIGHTS = {
 }
 _PLAYLIST_WEIGHTS = {"membership": 1.05, "affinity": 0.33}
 #: Chosen so that two genres differ about as much by sound as two playlists do by their words.
-SOUND_WEIGHTS = {"sound": 2.5}
+_SOUND_WEIGHT = 2.5
+#: Where the tagger has heard both songs. Timbre alone can part files by their encoding.
+_TAGGER_SHARE = 0.85
 #: Only for spreading pins. In the cut itself, so much weight would make a side of one album.
 NAME_WEIGHTS = {"credits": 1.5, "album": 1.0}
 #: A song's affinity for a playlist is the playlist's share of the song's tokens in these views.
@@ -55,11 +57,16 @@ def of_names(space: SongSpace, rows: Rows) -> Similarity:
 def of_sound(space: SongSpace, rows: Rows, *, imputed: Mask) -> Similarity:
     """Unanalysed songs among `imputed` get the mean similarity, or they would make a side of their own."""
     analysed = space.analysed[rows]
-    views = [(weight, space.view(name)[rows]) for name, weight in SOUND_WEIGHTS.items()]
+    sound, tagger = space.view("sound")[rows], space.view("tagger")[rows]
+    heard = tagger.any(axis=1)
 
     def between(these: Rows | slice, those: Rows) -> Floats:
         # Hubs need no correction here: the cut divides by each song's total similarity.
-        return np.asarray(sum(w * ((1 + view[these] @ view[those].T) / 2) ** _SHARPNESS for w, view in views))
+        cosines = sound[these] @ sound[those].T
+        cosines += (
+            _TAGGER_SHARE * (tagger[these] @ tagger[those].T - cosines) * (heard[these, None] & heard[those])
+        )
+        return np.asarray(_SOUND_WEIGHT * ((1 + cosines) / 2) ** _SHARPNESS)
 
     by_row = rows.argsort()  # so that the sample does not depend on the list's order
     some = by_row[sample(np.flatnonzero(analysed[by_row]), 100)]

@@ -53,8 +53,23 @@ class Splitter:
 
         sides = (positions >= cut).astype(np.int8)
         doubtful = (_near_cut(positions - cut) | (scores == 0)) & free
-        names, explanation = self._describe(positions, sides == 1)
-        return Split(positions, cut, sides, doubtful, names, explanation, self.axis.real)
+        groups = self.rows[sides == 0], self.rows[sides == 1]
+        a, b = (naming.name(self.space, *pair, leading=self.axis.traits) for pair in (groups, groups[::-1]))
+        # Songs that are all of one year can be cut by era, but the names that they then get are chance.
+        is_as_asked = not self.axis.traits or any(
+            each.kind in self.axis.traits for each in a.traits + b.traits
+        )
+        return Split(
+            positions,
+            cut,
+            sides,
+            doubtful,
+            *self._describe(a, b, positions, sides == 1),
+            real=self.axis.real,
+            traits=tuple((trait.kind, trait.text) for trait in a.traits + b.traits),
+            clarity=(a.strength + b.strength) / 2 * is_as_asked,
+            is_clear=self.axis.real and not a.is_partial and not b.is_partial,
+        )
 
     def oriented(self, first_side: Rows) -> "Splitter":
         """This split or its mirror image: the one that has most of the songs at these indices on side 0."""
@@ -66,9 +81,9 @@ class Splitter:
         )
         return replace(self, axis=mirrored)
 
-    def _describe(self, positions: Floats, second: Mask) -> tuple[tuple[str, str], str]:
-        groups = self.rows[~second], self.rows[second]
-        a, b = (naming.name(self.space, *pair, leading=self.axis.traits) for pair in (groups, groups[::-1]))
+    def _describe(
+        self, a: naming.Name, b: naming.Name, positions: Floats, second: Mask
+    ) -> tuple[tuple[str, str], str]:
         texts = (a.text, b.text) if a.text != b.text else ("", "")
         first_name = texts[0] or self._like(self.rows[positions.argmin()]) or "Side A"
         second_name = texts[1] or self._like(self.rows[positions.argmax()]) or "Side B"

@@ -31,6 +31,7 @@ class Header(QHeaderView):
         self._session, self._columns, self._key = session, columns, f"columns {name}"
         self._shares = [float(column.width) for column in columns]
         self._table, self._fitting = table, False
+        self._revealed: set[str] = set()  # shown for now, and not to be remembered
         self.setMinimumSectionSize(24)
         self.setSectionsClickable(True)
         self.setSortIndicatorShown(True)
@@ -57,6 +58,15 @@ class Header(QHeaderView):
             self.resizeSection(section, width)
         self._fitting = False
 
+    def reveal(self, wanted: Collection[str], *, among: Collection[str]) -> None:
+        """Of the columns `among`, show only the `wanted` and those that the user has chosen."""
+        self._revealed = set(wanted) - set(chosen := self._session.recall(self._key) or ())
+        self._fitting = True
+        for section, column in enumerate(self._columns):
+            if column.key in among:
+                self.setSectionHidden(section, column.key not in (*wanted, *chosen))
+        self.fit()
+
     def fill_menu(self, menu: QMenu) -> None:
         for section, column in enumerate(self._columns):
             if column.sortable and column.key != "title":
@@ -75,7 +85,8 @@ class Header(QHeaderView):
         self.setSectionHidden(section, not self.isSectionHidden(section))
         self.fit()
         shown = [column.key for each, column in enumerate(self._columns) if not self.isSectionHidden(each)]
-        self._session.remember(self._key, shown)
+        self._revealed.discard(self._columns[section].key)
+        self._session.remember(self._key, [key for key in shown if key not in self._revealed])
 
     def _resized(self) -> None:
         if not self._fitting:

@@ -17,6 +17,7 @@ from sidecut.library import feedback, playlists, settings
 from sidecut.library.database import Library
 from sidecut.taste import mix, order, similar, split, suggest
 from sidecut.taste.songs import Rows
+from sidecut.taste.split.ways import ways
 from sidecut.taste.suggest import families, ranking
 from sidecut.taste.suggest.misfits import misfits
 from sidecut.work import smart_playlists
@@ -33,9 +34,11 @@ from sidecut.work.recommend.results import (
     Sides,
     Suggestion,
     Suggestions,
+    Way,
 )
 
 _SONGS_AT_ONCE = 10_000
+_MOST_FOR_WAYS = 5000  # songs; trying every aspect on more would hold up the user's first drag
 
 
 class Recommender:
@@ -156,7 +159,22 @@ class Recommender:
         per_song = found.sides.tolist(), found.positions.tolist(), found.doubtful.tolist()
         unheard = int((~splitter.space.analysed[splitter.rows]).sum())
         caveat = f" Sidecut has not heard {unheard:,} of these songs." if unheard > len(ids) / 5 else ""
-        return Sides(ids, *per_song, found.cut, found.names, found.explanation + caveat, found.real)
+        return Sides(
+            ids, *per_song, found.cut, found.names, found.explanation + caveat, found.real, found.traits
+        )
+
+    def ways(self, track_ids: Sequence[int], *, method: str = "") -> list[Way]:
+        """The best two or three ways to split these tracks, unless one is clearly it."""
+        method = method or settings.load(self._library).split_method
+        ids = list(dict.fromkeys(track_ids))
+        if len(ids) > _MOST_FOR_WAYS:
+            return []
+        cache = self._cache_with(ids)[0]
+        found = ways(lambda aspect: cache.splitter(ids, method, aspect).arrange())
+        return [
+            Way(aspect, each.names, (int((each.sides == 0).sum()), int(each.sides.sum())))
+            for aspect, each in found.items()
+        ]
 
     def similar(self, track_id: int, count: int) -> list[Suggestion]:
         cache, (row,) = self._cache_with([track_id])

@@ -66,9 +66,18 @@ class Sides(NamedTuple):
     names: tuple[str, str]
     explanation: str
     real: bool
+    traits: tuple[tuple[str, str], ...] = ()
 
     def side(self, side: int) -> list[int]:
         return [track_id for track_id, own in zip(self.track_ids, self.sides, strict=True) if own == side]
+
+
+class Way(NamedTuple):
+    """One of several ways to split the same songs."""
+
+    aspect: str
+    names: tuple[str, str]
+    sizes: tuple[int, int]
 
 
 class Flow(NamedTuple):
