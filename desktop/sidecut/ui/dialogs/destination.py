@@ -35,15 +35,16 @@ class DestinationDialog(Dialog):
         self.every = QCheckBox("All playlists, new ones too")
         self._playlists = sorted(playlists.every(session.library), key=lambda each: names.fold(each.name))
         listing = Listing("Playlists that go there", [""])
+        listing.ensurePolished()  # or its rows keep the height that they have without the style sheet
         self.items = listing.fill([[each.name] for each in self._playlists])
         for playlist, item in zip(self._playlists, self.items, strict=True):
             is_chosen = ids is None or playlist.id in ids
             item.setCheckState(0, Qt.CheckState.Checked if is_chosen else Qt.CheckState.Unchecked)
-        listing.doItemsLayout()  # the boxes make the rows higher
         self.every.toggled.connect(listing.setDisabled)
         self.every.setChecked(ids is None)
         self.state = label(kind="quiet", wrap=True)
         self._save_button = self.offer("Save and Sync", self._save)
+        self._save_button.setMinimumWidth(140)  # its text is bold
         if earlier:
             self.offer("Forget…", lambda: commands.forget(session, earlier, self.reject), default=False)
             self._refill = self.offer("Fill Again…", lambda: commands.refill(session, earlier), default=False)
