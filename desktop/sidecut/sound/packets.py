@@ -19,7 +19,7 @@ Packet: TypeAlias = "av.Packet[Any]"
 _SOUGHT_BY_BYTE = {"aac", "flac", "ogg"}
 _GUESSES = 4
 # Passing over this many seconds of packets costs about as much as one seek.
-_NEAR = 1.2
+_NEAR = 2.5
 
 
 class Cursor:

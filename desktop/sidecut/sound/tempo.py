@@ -17,7 +17,7 @@ _USUAL_TEMPO, _PRIOR_OCTAVES = 120.0, 1.5
 _CHANGE_FRAMES = 4  # about a tenth of a second, the shortest time between two notes that are heard apart
 _USUAL_CHANGE = 1.2  # about the median of music
 _STEADY = 0.015  # onsets below this share of a band's loudness, 0.3 dB, are the ripple of a held sound
-_WEAKEST_PULSE = 0.07  # noise stays below this
+_WEAKEST_PULSE = 0.06  # noise reaches 0.05
 
 
 def describe(passages: Floats) -> dict[str, float | None]:
