@@ -70,13 +70,13 @@ def tag_whole_tracks(paths: list[Path]) -> float:
     """The CPU seconds a track of running Sidecut's own musicnn over every patch, without start-up."""
     import av
     import numpy as np
-    import torch
+    from threadpoolctl import threadpool_limits
 
     from sidecut.sound import checkpoint, musicnn, plan, tagger
     from sidecut.sound.decoding import Excerpt
     from sidecut.work.ingest import tagger_weights
 
-    torch.set_num_threads(1)
+    threadpool_limits(1)  # as in a worker
     network = musicnn.Network(checkpoint.read_arrays(*tagger_weights.read(tagger_weights.find())))
     step = plan.PATCHES * 48_128  # samples in as many patches as `tagger.patches` gives at a time
     started = time.thread_time()

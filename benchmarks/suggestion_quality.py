@@ -20,7 +20,7 @@ from sklearn.metrics import average_precision_score
 
 from benchmarks.real_libraries import RealLibrary, load_all
 from benchmarks.sound_quality import analyse_folder
-from sidecut.sound import model
+from sidecut.sound import checkpoint, model, musicnn, tagger
 from sidecut.taste.rows import in_any, membership
 from sidecut.taste.songs import DESCRIPTORS, Collection, Song
 from sidecut.taste.space import SongSpace
@@ -28,6 +28,7 @@ from sidecut.taste.suggest import METHODS, Method, kernel, stacker
 from sidecut.taste.suggest.misfits import misfits
 from sidecut.taste.suggest.ranking import suggestions
 from sidecut.words import corpus, vectors
+from sidecut.work.ingest import tagger_weights
 
 FOLDS = 5
 SURE = 0.8
@@ -214,7 +215,9 @@ def analysed_clips(folder: Path) -> tuple[Collection, np.ndarray, np.ndarray]:
         np.zeros((len(analysed), 0), np.float32),
     )
     artists, genres = np.array([known[path.name] for path in analyses]).T
-    return Collection([Song()] * len(analysed), *arrays), artists, genres
+    network = musicnn.Network(checkpoint.read_arrays(*tagger_weights.read(tagger_weights.find())))
+    tagged = np.array([tagger.tag(str(path), network)[1] for path in analyses])
+    return Collection([Song()] * len(analysed), *arrays, tagger_embeddings=tagged), artists, genres
 
 
 def sound(clips: Collection, artists: np.ndarray, genres: np.ndarray) -> dict[str, Figures]:
@@ -258,7 +261,8 @@ def sound(clips: Collection, artists: np.ndarray, genres: np.ndarray) -> dict[st
 
 def analysed_only(collection: Collection, done: np.ndarray) -> Collection:
     descriptors = np.where(done[:, None], collection.descriptors, np.nan)
-    return replace(collection, descriptors=descriptors, sound=collection.sound * done[:, None])
+    sound, tagged = (each * done[:, None] for each in (collection.sound, collection.tagger_embeddings))
+    return replace(collection, descriptors=descriptors, sound=sound, tagger_embeddings=tagged)
 
 
 def mean(rows: list[Figures]) -> Figures:

@@ -72,7 +72,9 @@ class Activity(QWidget):
 
     def _show(self) -> None:
         status = next((each for each in self._jobs.values() if each.stage != "idle"), None)
-        notices = [each.notice for each in self._jobs.values() if each.notice]
+        # Missing weights are a lasting state, which must not hide what has just gone wrong.
+        jobs = sorted(self._jobs, key=lambda job: job == "tagging")
+        notices = [self._jobs[job].notice for job in jobs if self._jobs[job].notice]
         self.text.setText(
             self._paused_at if self._paused else _describe(status) if status else "".join(notices[:1])
         )
