@@ -58,5 +58,5 @@ def test_nothing_is_sent_before_the_yes_and_a_picked_namesake_brings_its_terms(q
 
 def test_no_network_is_a_quiet_notice(qtbot, start):
     window = start(no_network())
-    qtbot.waitUntil(lambda: "reach" in window.bar.activity.text.text(), timeout=PATIENCE)
+    qtbot.waitUntil(lambda: "reach" in window.bar.activity.notice.toolTip(), timeout=PATIENCE)
     assert not window.toast.isVisible()

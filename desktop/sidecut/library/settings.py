@@ -24,6 +24,7 @@ class Settings:
     suggest_method: str = "default"
     split_method: str = "default"
     holiday_everywhere: bool = False  # whether holiday music is offered for lists that are not about it
+    even_levels: bool = True  # in the player
     export_preset: str = "computer"
     server_root: str = ""  # where the music folder is on the server
 

@@ -5,6 +5,7 @@ Each is made by a function that the child runs, so the window never imports what
 
 from collections.abc import Callable
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 from sidecut.work.log import start_log
@@ -33,3 +34,9 @@ def file_tasks(library: Path) -> "FileTasks":
     from sidecut.work.file_tasks import FileTasks
 
     return FileTasks(library)
+
+
+def transcoding() -> ModuleType:
+    from sidecut.sound import transcoding
+
+    return transcoding

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 from sidecut.errors import SidecutError
 from sidecut.library import feedback, tracks
 from sidecut.library.feedback import Exclusion
+from sidecut.library.playlists import Entry
 from sidecut.library.tracks import Track
 from sidecut.ui.commands import library as library_commands
 from sidecut.ui.commands import songs
@@ -46,6 +47,13 @@ class Selection(QObject):
 
     def play(self, *, preview: bool = False) -> None:
         self.on_table(lambda table: table.play(preview=preview))
+
+    def enqueue(self, *, first: bool) -> None:
+        ids, player = self._track_ids(1), self._session.player
+        player.queue.play_next(ids) if first else player.queue.add(ids)
+        player.queue_edited()
+        what = songs.describe(self._session, list(map(Entry, ids)))
+        self._session.say(f"Playing next: {what}" if first else f"Added {what} to the queue")
 
     def copy(self) -> None:
         if entries := self.payload.entries:

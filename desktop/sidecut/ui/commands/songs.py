@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from sidecut.library import feedback, playlists
+from sidecut.library import feedback, playlists, tracks
 from sidecut.library.feedback import Exclusion
 from sidecut.library.playlists import Entry
 from sidecut.phrases import counted
@@ -78,14 +78,21 @@ def add(
             playlists.remove(edit, payload.playlist_id, payload.positions)
     there = len(payload.entries) - added
     if added or move:
+        songs = counted(added, "song") if there else describe(session, payload.entries)
         note = f"; {there:,} {'was' if there == 1 else 'were'} there already" if there else ""
-        session.say(f"{'Moved' if move else 'Added'} {counted(added, 'song')} to {name}{note}")
+        session.say(f"{'Moved' if move else 'Added'} {songs} to {name}{note}")
     else:
         ask(
             session,
             f"{'That song is' if there == 1 else 'Those songs are'} in “{name}” already.",
             {"Add Again": lambda: add(session, playlist_id, payload, at=at, doubles=True)},
         )
+
+
+def describe(session: Session, entries: Sequence[Entry]) -> str:
+    """For a notice: one song's name, or the number of several."""
+    only = tracks.by_id(session.library, [entries[0].track_id or 0]) if len(entries) == 1 else {}
+    return next((f"“{track.name}”" for track in only.values()), counted(len(entries), "song"))
 
 
 def reorder(session: Session, payload: DragPayload, to: int) -> None:

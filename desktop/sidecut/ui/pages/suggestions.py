@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 from sidecut.errors import explain
 from sidecut.library import feedback, playlists
 from sidecut.library.playlists import Entry
+from sidecut.ui.commands.songs import describe
 from sidecut.ui.services.session import Session
 from sidecut.ui.songs.columns import Column, Row, title
 from sidecut.ui.songs.table import SongTable
@@ -47,6 +48,7 @@ class SuggestionList(SongTable):
     def follow(self, playlist_id: int, *, is_empty: bool) -> None:
         if playlist_id != self._for:
             self._for, self._latest, self.hint = playlist_id, [], "Finding songs…"
+            self.listening.detach()
             self._settle()
         self._is_empty = is_empty
         self._ask()
@@ -76,6 +78,11 @@ class SuggestionList(SongTable):
 
     def _settle(self) -> None:
         songs = [song for song in self._latest if (self._for, song.track_id) not in self._skipped]
+        heard = self.listening.heard
+        if heard not in self._done and all(song.track_id != heard for song in songs):
+            for place, song in enumerate(self._listed):
+                if song.track_id == heard:  # it stays until it is judged, however the ranking has changed
+                    songs.insert(place, song)
         self._done.clear()
         self._list(songs)
 
@@ -108,19 +115,32 @@ class SuggestionList(SongTable):
         fresh = [track_id for track_id in track_ids if track_id not in self._done]
         if key in self._acts and fresh:
             self._acts[key][2](fresh)
+            self._select_next()
+            self.listening.report()
             self.viewport().update()
+
+    def _select_next(self) -> None:
+        """Move off the rows that are dealt with, so that the same key takes the next song."""
+        if (current := self.current()) and current.track_id in self._done:
+            left = [row for row, song in enumerate(self._listed) if song.track_id not in self._done]
+            self.select([row for row in left if row > current.position][:1] or left[-1:])
+            self.scrollTo(self.currentIndex())
+
+    def _note(self, verb: str, track_ids: list[int]) -> None:
+        self._done.update(dict.fromkeys(track_ids, verb))
+        self._session.say(f"{verb} {describe(self._session, list(map(Entry, track_ids)))}")
 
     def _add(self, track_ids: list[int]) -> None:
         with self._session.edit("Add Suggestion") as edit:
             playlists.insert(edit, self._for, list(map(Entry, track_ids)))
-        self._done.update(dict.fromkeys(track_ids, "Added"))
+        self._note("Added", track_ids)
 
     def _skip(self, track_ids: list[int]) -> None:
         self._skipped.update((self._for, track_id) for track_id in track_ids)
-        self._done.update(dict.fromkeys(track_ids, "Skipped"))
+        self._note("Skipped", track_ids)
         self._ask()
 
     def _dismiss(self, track_ids: list[int]) -> None:
         with self._session.edit("Dismiss Suggestion") as edit:
             feedback.dismiss(edit, self._for, track_ids)
-        self._done.update(dict.fromkeys(track_ids, "Dismissed"))
+        self._note("Dismissed", track_ids)

@@ -81,7 +81,10 @@ class UnsortedPage(Page):
 
     def _reorder(self) -> None:
         self._ranked = self.best
-        self.table.start_afresh()
+        self.table.header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        if not self.table.listening.heard:
+            self.table.clearSelection()
+            self.table.scrollToTop()
         self._show()
 
     def _show(self) -> None:
@@ -123,9 +126,6 @@ class UnsortedPage(Page):
         row = row or self.table.current()
         if row and (option := self._choice(rank, row.track_id)) and option[1] >= _WORTH_NAMING:
             commands.add(self.session, option[0], DragPayload([Entry(row.track_id)]))
-            player = self.session.player
-            if player.is_playing and player.track and player.track.id == row.track_id:
-                self.table.play(preview=True)
 
     def _accept_all(self) -> None:
         if self.best:

@@ -65,7 +65,7 @@ class Session(QObject):
         self.is_demo = library.path == demo_path()
         self.undo_stack = UndoStack()
         self.covers = Covers(self)
-        self.player = Player(self, library, self.said.emit)
+        self.player = Player(self)
         self.recommender = Remote(self, services.recommender, library.path)
         self.rankings = Rankings(self, self.recommender)
         self.file_tasks = Remote(self, services.file_tasks, library.path)

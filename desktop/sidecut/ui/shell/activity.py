@@ -1,5 +1,7 @@
 """What the background work is doing: progress, time left, pause, and files that could not be read."""
 
+import textwrap
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
@@ -7,8 +9,9 @@ from sidecut.library import destinations, problems
 from sidecut.phrases import counted, span
 from sidecut.ui.commands import destinations as destination_commands
 from sidecut.ui.dialogs.problems import ProblemsDialog
+from sidecut.ui.dialogs.questions import ask
 from sidecut.ui.services.session import Session
-from sidecut.ui.widgets.parts import as_tooltip, column, label, named, retool, row, tool
+from sidecut.ui.widgets.parts import as_tooltip, button, column, label, named, retool, row, tool
 from sidecut.work.process.progress import Status
 
 _VERBS = {
@@ -35,9 +38,10 @@ class Activity(QWidget):
         self.pause = tool("Pause background work", self._toggle, "pause")
         self.stop = tool("Stop syncing", self._stop_syncing, "stop")
         self._problems = tool("", lambda: ProblemsDialog(session).open(), "alert-circle-outline")
-        self.setLayout(
-            row(column(None, self.text, self._bar, None, gap=4), self.stop, self.pause, self._problems)
-        )
+        # A notice is longer than the bar has room for, so a button leads to its whole text.
+        self.notice = button("", lambda: ask(session, "\n\n".join(self._notices), {}), "alert-outline")
+        progress = column(None, self.text, self._bar, None, gap=4)
+        self.setLayout(row(progress, self.notice, self.stop, self.pause, self._problems, gap=4))
         self.setMinimumWidth(180)
         self.setMaximumWidth(370)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
@@ -48,6 +52,12 @@ class Activity(QWidget):
     @property
     def is_idle(self) -> bool:
         return all(status.stage == "idle" for status in self._jobs.values())
+
+    @property
+    def _notices(self) -> list[str]:
+        # Missing weights are a lasting state, which must not hide what has just gone wrong.
+        jobs = sorted(self._jobs, key=lambda job: job == "tagging")
+        return [self._jobs[job].notice for job in jobs if self._jobs[job].notice]
 
     def _refresh(self) -> None:
         self._has_notes = bool(problems.notes(self._session.library))
@@ -72,13 +82,13 @@ class Activity(QWidget):
 
     def _show(self) -> None:
         status = next((each for each in self._jobs.values() if each.stage != "idle"), None)
-        # Missing weights are a lasting state, which must not hide what has just gone wrong.
-        jobs = sorted(self._jobs, key=lambda job: job == "tagging")
-        notices = [self._jobs[job].notice for job in jobs if self._jobs[job].notice]
-        self.text.setText(
-            self._paused_at if self._paused else _describe(status) if status else "".join(notices[:1])
-        )
-        self.text.setToolTip(as_tooltip("\n".join(notices)))
+        self.text.setText(self._paused_at if self._paused else _describe(status) if status else "")
+        self.text.setToolTip(as_tooltip(self.text.text()))
+        notices = self._notices
+        self.notice.setVisible(bool(notices))
+        self.notice.setText("" if self.text.text() else counted(len(notices), "warning"))
+        self.notice.setAccessibleName(counted(len(notices), "warning"))
+        self.notice.setToolTip(as_tooltip("\n".join(map(textwrap.fill, notices))))
         busy = {each.stage for each in self._jobs.values()} - {"idle"}
         self.stop.setVisible("sync" in busy)
         self.pause.setVisible(self._paused or bool(busy - {"sync"}))

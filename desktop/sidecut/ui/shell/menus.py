@@ -24,6 +24,7 @@ from sidecut.ui.dialogs.problems import ProblemsDialog
 from sidecut.ui.dialogs.questions import ask
 from sidecut.ui.dialogs.settings import SettingsDialog
 from sidecut.ui.services.session import Session, demo_path
+from sidecut.ui.shell.playback_menu import fill_playback
 from sidecut.ui.shell.sidebar import PAGES, Sidebar
 from sidecut.ui.widgets.parts import as_menu_text
 from sidecut.work.log import log_path
@@ -66,6 +67,7 @@ class Menus:
         self._fill_view(view := _submenu(bar, "&View"))
         self._songs = self._fill_songs(_submenu(bar, "&Songs"))
         self._playlist = self._fill_playlist(_submenu(bar, "&Playlist"))
+        fill_playback(_submenu(bar, "Play&back"), self._session, window.toggle_playing)
         _fill(
             _submenu(bar, "&Help"), ("About Sidecut", lambda: ask(self._session, f"{_ABOUT}{log_path()}", {}))
         )
@@ -132,7 +134,12 @@ class Menus:
         go = self._session.go
         pages = [page for page in PAGES if page not in ("mix", "split")]
         _fill(menu, *((PAGES[page][0], partial(go, page), f"Ctrl+{n}") for n, page in enumerate(pages, 1)))
-        _fill(menu, ("Evaluation Report", partial(go, "report")), None)
+        _fill(
+            menu,
+            ("Queue", partial(go, "queue"), "Ctrl+U"),
+            ("Evaluation Report", partial(go, "report")),
+            None,
+        )
         _fill(menu, ("Song Details", self._window.toggle_details, "Ctrl+I"))
         _rebuilt(
             _submenu(menu, "Columns"),
@@ -140,14 +147,13 @@ class Menus:
         )
 
     def _fill_songs(self, menu: QMenu) -> QMenu:
-        chosen, player = self.selection, self._session.player
+        chosen = self.selection
         _fill(
             menu,
             ("Play\tEnter", chosen.play),
             ("Preview\tShift+Enter", partial(chosen.play, preview=True)),
-            ("Pause or Resume\tSpace", self._window.toggle_playing),
-            ("Next", partial(player.skip, 1), "Ctrl+Right"),
-            ("Previous", partial(player.skip, -1), "Ctrl+Left"),
+            ("Play Next", partial(chosen.enqueue, first=True), "Ctrl+Return"),
+            ("Add to Queue", partial(chosen.enqueue, first=False), "Ctrl+Shift+Return"),
             None,
         )
         _rebuilt(_submenu(menu, "Add to Playlist"), partial(self._list_playlists, move=False))

@@ -16,6 +16,7 @@ from sidecut.ui.pages.map import MapPage
 from sidecut.ui.pages.misfits import MisfitsPage
 from sidecut.ui.pages.page import Page
 from sidecut.ui.pages.playlist import PlaylistPage
+from sidecut.ui.pages.queue import QueuePage
 from sidecut.ui.pages.report import ReportPage
 from sidecut.ui.pages.split import SplitPage
 from sidecut.ui.pages.unsorted import UnsortedPage
@@ -41,6 +42,7 @@ _PAGES: dict[str, Callable[[Session], Page]] = {  # each is made when it is firs
     "map": MapPage,
     "split": SplitPage,
     "report": ReportPage,
+    "queue": QueuePage,
 }
 
 
@@ -100,7 +102,7 @@ class Window(QMainWindow):
 
     def toggle_playing(self) -> None:
         player = self.session.player
-        player.toggle() if player.track else self.menus.selection.play()
+        player.toggle() if player.track or len(player.queue.ids) else self.menus.selection.play()
 
     def _go(self, place: Place) -> None:
         if place.page not in self._pages:

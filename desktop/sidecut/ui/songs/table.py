@@ -32,6 +32,7 @@ from sidecut.ui.songs import dragging
 from sidecut.ui.songs.columns import STANDARD, Column, Row, title
 from sidecut.ui.songs.dragging import DragPayload
 from sidecut.ui.songs.header import Header
+from sidecut.ui.songs.listening import Listening
 from sidecut.ui.songs.model import SongModel
 from sidecut.ui.songs.painter import SongPainter
 from sidecut.ui.widgets.parts import draw_hint, label
@@ -69,6 +70,7 @@ class SongTable(QTableView):
         self.keys: dict[Qt.Key, Callable[[], object]] = {}
         self.songs = SongModel(self, session.library, session.rankings.get, columns)
         self.painter = SongPainter(self, session, self.songs)
+        self.listening = Listening(self, session.player)
         self._session = session
         self._drop_row: int | None = None
         self._pressed_x = 0
@@ -104,6 +106,8 @@ class SongTable(QTableView):
 
     def start_afresh(self) -> None:
         """Forget the songs, the selection and the sorting, before showing another list."""
+        self.listening.detach()
+        self.playlist_id = None
         self.clearSelection()
         self.show_songs([])
         self.header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
@@ -143,11 +147,7 @@ class SongTable(QTableView):
         self.selectionModel().select(selection, _Select.ClearAndSelect)
 
     def play(self, *, preview: bool = False) -> None:
-        rows = self.selected_rows()
-        if len(self.songs.shown):
-            self._session.player.play(
-                self.songs.shown.tolist(), int(rows[0]) if len(rows) else 0, preview=preview
-            )
+        self.listening.play(preview=preview)
 
     def _arrange(self) -> None:
         """Show the songs, with the same ones selected or, if those have gone, the one now in their place."""
@@ -158,6 +158,7 @@ class SongTable(QTableView):
             kept = np.flatnonzero(np.isin(now, before[rows]) & (now != 0))
             self.select(kept if 0 < len(kept) <= len(rows) else [min(int(rows[0]), len(now) - 1)])
             self._announce()
+        self.listening.report()
         self._repaint()
         self.arranged.emit()
 

@@ -1,0 +1,135 @@
+"""The order in which songs play: a list, the songs queued by hand, shuffle and repeat."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import Literal
+
+import numpy as np
+
+from sidecut.library.search import Ids
+
+Repeat = Literal["off", "all", "one"]
+Songs = Ids | Sequence[int]
+
+_BY_HAND = -1
+
+
+class PlayQueue:
+    """Track ids in playing order. Those before `index` are behind, and that at `index` is the current one."""
+
+    def __init__(self, seed: int | None = None) -> None:
+        self.ids: Ids = np.zeros(0, np.int64)
+        self.index = -1
+        self.repeat: Repeat = "off"
+        self.is_shuffled = False
+        self._places = self.ids  # of each song in its list, by which shuffling is undone; or _BY_HAND
+        self._listed = self.ids  # the list as it was last seen
+        self._is_whole = False
+        self._random = np.random.default_rng(seed)
+
+    @property
+    def current(self) -> int | None:
+        return int(self.ids[self.index]) if self.index >= 0 else None
+
+    def start(self, songs: Songs, index: int, *, listed: Songs | None = None) -> None:
+        """Play `songs` from `index` on, after it first those that were queued by hand.
+
+        `listed` is the whole list, if a search has left only `songs` of it.
+        """
+        waiting = self.ids[self._ahead(by_hand=True)]
+        self.ids = np.array(songs, np.int64)
+        self._listed = self.ids if listed is None else np.array(listed, np.int64)
+        self._is_whole = len(self._listed) == len(self.ids)
+        self._places, self.index = np.arange(len(self.ids)), index
+        if self.is_shuffled:
+            self._keep(np.r_[index, self._random.permutation(np.delete(self._places, index))])
+        self.play_next(waiting)
+
+    def play_next(self, songs: Songs) -> None:
+        self.insert(self.index + 1, songs)
+
+    def add(self, songs: Songs) -> None:
+        """Queue them behind the other songs that were queued by hand, ahead of the rest of the list."""
+        waiting = self._ahead(by_hand=True)
+        self.insert(int(waiting[-1] if len(waiting) else self.index) + 1, songs)
+
+    def insert(self, at: int, songs: Songs) -> None:
+        self.ids = np.insert(self.ids, at, songs)
+        self._places = np.insert(self._places, at, np.full(len(songs), _BY_HAND))
+        self.index += len(songs) if at <= self.index else 0
+
+    def extend(self, songs: Songs) -> None:
+        """Lengthen the list."""
+        self._places = np.r_[self._places, self._places.max(initial=0) + 1 + np.arange(len(songs))]
+        self.ids = np.r_[self.ids, np.array(songs, np.int64)]
+
+    def move(self, indexes: Songs, to: int) -> None:
+        """Put these songs before the one that is now at `to`."""
+        others = np.delete(np.arange(len(self.ids)), indexes)
+        self._keep(np.r_[others[others < to], indexes, others[others >= to]])
+
+    def remove(self, indexes: Songs) -> bool:
+        """Take songs out. Returns whether the current one was among them: then the one before is current."""
+        was_current = self.index in indexes
+        self._keep(np.delete(np.arange(len(self.ids)), indexes))
+        return was_current
+
+    def follow(self, listed: Songs) -> bool:
+        """Drop what has left the list, and append what has joined it. Returns as `remove` does.
+
+        The current song stays if others came as it went, since then the list was made anew.
+        """
+        before, self._listed = self._listed, np.array(listed, np.int64)
+        if np.array_equal(before, self._listed):
+            return False
+        size = max(before.max(initial=0), self._listed.max(initial=0)) + 1
+        change = np.bincount(self._listed, minlength=size) - np.bincount(before, minlength=size)
+        joined = list(dict.fromkeys(self._listed[change[self._listed] > 0].tolist()))
+        surplus = Counter({each: -int(change[each]) for each in np.flatnonzero(change < 0).tolist()})
+        leaving = []
+        # Of a song that is listed twice, the later goes.
+        for index in np.flatnonzero(np.isin(self.ids, list(surplus)) & (self._places >= 0))[::-1].tolist():
+            if surplus[song := int(self.ids[index])] and not (joined and index == self.index):
+                surplus[song] -= 1
+                leaving.append(index)
+        if self._is_whole:
+            self.extend(joined)
+        return self.remove(leaving)
+
+    def set_shuffled(self, shuffled: bool) -> None:
+        """Shuffle what is to come, or go on from the current song in the list's order."""
+        self.is_shuffled = shuffled
+        if shuffled:
+            order, ahead = np.arange(len(self.ids)), self._ahead(by_hand=False)
+            order[ahead] = self._random.permutation(ahead)
+            self._keep(order)
+            return
+        of_list = np.flatnonzero(self._places >= 0)
+        behind = of_list[of_list <= self.index]
+        of_list = of_list[np.argsort(self._places[of_list])]
+        cut = int(np.flatnonzero(of_list == behind[-1])[0]) + 1 if len(behind) else 0
+        by_hand = np.flatnonzero(self._places < 0)
+        self._keep(np.r_[of_list[:cut], by_hand, of_list[cut:]])
+
+    def onward(self, step: int) -> Iterator[int]:
+        """The indexes that follow (1) or precede (-1) the current one, once around if all are repeated."""
+        count, index = len(self.ids), self.index
+        if step > 0:
+            return chain(range(index + 1, count), range(index + 1 if self.repeat == "all" else 0))
+        around = range(count - 1, max(index, 0) - 1, -1) if self.repeat == "all" else ()
+        return chain(range(index - 1, -1, -1), around)
+
+    def advance(self, index: int) -> None:
+        """Go on to `index`. Each new round of a shuffled queue has a new order."""
+        is_new_round, self.index = index < self.index, index
+        if is_new_round and self.is_shuffled:
+            self.set_shuffled(True)
+
+    def _ahead(self, *, by_hand: bool) -> Ids:
+        return self.index + 1 + np.flatnonzero((self._places[self.index + 1 :] < 0) == by_hand)
+
+    def _keep(self, order: Ids) -> None:
+        found = np.flatnonzero(order == self.index)
+        self.index = int(found[0]) if len(found) else int((order < self.index).sum()) - 1
+        self.ids, self._places = self.ids[order], self._places[order]
