@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 from sidecut.library.database import Library
+from sidecut.ui.services.playback import Playback
 from sidecut.ui.shell.window import Window
 from sidecut.ui.widgets import theme
 
@@ -24,3 +25,11 @@ def window(qtbot, demo_library, tmp_path):
     yield opened
     opened.close()
     opened.deleteLater()
+
+
+@pytest.fixture
+def player(window, monkeypatch):
+    """The window's player, with no sound device: a file is never opened, so it waits at its start."""
+    monkeypatch.setattr(Playback, "_connect", lambda _: None)
+    monkeypatch.setattr(Playback, "_open", lambda *_: None)
+    return window.session.player

@@ -1,22 +1,12 @@
-import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
 from sidecut.library import playlists
-from sidecut.ui.services.playback import Playback
 from sidecut.work.process.progress import Status
 from tests.ui.driving import PATIENCE, SHIFT, command, dialog, drag
 
 Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
-
-
-@pytest.fixture
-def player(window, monkeypatch):
-    """The window's player, with no sound device: a file is never opened, so it waits at its start."""
-    monkeypatch.setattr(Playback, "_connect", lambda _: None)
-    monkeypatch.setattr(Playback, "_open", lambda *_: None)
-    return window.session.player
 
 
 def open_playlist(window):

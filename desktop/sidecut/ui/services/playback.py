@@ -56,9 +56,9 @@ class Playback(QObject):
         self._open(path)
 
     def set_playing(self, playing: bool) -> None:
-        if self._media and self._path:
+        if self._path:
             self.is_playing = playing
-            if self._start_at is None:
+            if self._media and self._start_at is None:
                 self._media.play() if playing else self._media.pause()
             self.changed.emit()
 

@@ -46,6 +46,12 @@ class Application:
             )
         else:
             QTimer.singleShot(_START_WORK_AFTER_MS, session, session.start)
+        if sys.platform == "linux":
+            from sidecut.ui.services import mpris
+
+            QTimer.singleShot(
+                _START_WORK_AFTER_MS, session, lambda: mpris.offer(session, window.toggle_playing)
+            )
         window.show()
         return window
 
