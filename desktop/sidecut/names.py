@@ -27,7 +27,7 @@ def fold(text: str) -> str:
     """`text` without case, accents or extra spaces: "Björk " and "BJORK" fold alike."""
     if not text.isascii():
         bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
-        text = unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
+        text = bare if bare.isascii() else unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
     return " ".join(text.lower().split())
 
 
@@ -38,7 +38,10 @@ def caseless(name: str) -> str:
 
 def words(text: str) -> list[str]:
     """The folded words of `text`, without punctuation."""
-    return _PUNCTUATION.sub(" ", fold(text).replace("'", "")).split()
+    folded = fold(text)
+    if folded.replace(" ", "").isalnum():  # most names, and much quicker
+        return folded.split()
+    return _PUNCTUATION.sub(" ", folded.replace("'", "")).split()
 
 
 def singular(word: str) -> str:

@@ -10,7 +10,7 @@ import typer
 
 from sidecut.cli.terminal import progress_bar, say
 from sidecut.errors import SidecutError
-from sidecut.library import backups, playlists, tracks
+from sidecut.library import backups, playlists, settings, tracks
 from sidecut.library.database import Library, backup_folder
 from sidecut.library.tracks import Track
 
@@ -49,6 +49,7 @@ class Recommendations:
     def __init__(self, context: typer.Context) -> None:
         self._context = context
         self.library = opened(context)
+        self._tracks: dict[int, Track] = {}
         self.playlist_names = {playlist.id: playlist.name for playlist in playlists.every(self.library)}
         self.refresh_smart_playlists()
 
@@ -57,33 +58,51 @@ class Recommendations:
             from sidecut.work import smart_playlists
 
             with suppress(SidecutError):  # on a full disk they keep the songs that they had
-                smart_playlists.refresh(self.library, lambda words: self.recommender.rank(words))
+                smart_playlists.refresh(self.library, lambda words: self.with_word_vectors().rank(words))
 
     @cached_property
     def recommender(self) -> "Recommender":
-        from sidecut.work.ingest.training import learn
+        from sidecut.work.ingest.training import learn_sound
         from sidecut.work.recommend.recommender import Recommender
 
         with progress_bar("Learning") as progress:
-            learn(self.library, progress=progress)
+            learn_sound(self.library, progress=progress)
         recommender: Recommender = self._context.with_resource(closing(Recommender(self.library.path)))
         return recommender
 
-    @cached_property
-    def tracks(self) -> dict[int, Track]:
-        return {track.id: track for track in tracks.every(self.library)}
+    def with_word_vectors(self) -> "Recommender":
+        """The recommender, after training the word vectors. That takes seconds, so only a few ask for it."""
+        from sidecut.work.ingest import word_vectors
+
+        if word_vectors.is_stale(self.library):
+            with progress_bar("Learning words"):
+                word_vectors.learn(self.library)
+            self.recommender.drop_stale_songs()
+        return self.recommender
+
+    def by_method(self, method: str) -> "Recommender":
+        """The recommender, ready to suggest by this method, or by that of the settings."""
+        from sidecut.taste.suggest import METHODS
+
+        chosen = METHODS.get(method or settings.load(self.library).suggest_method)
+        return self.with_word_vectors() if chosen and chosen.words else self.recommender
+
+    def track(self, track_id: int) -> Track:
+        if track_id not in self._tracks:
+            self._tracks |= tracks.by_id(self.library, [track_id])
+        return self._tracks[track_id]
 
     def path(self, track_id: int) -> str:
-        return self.tracks[track_id].path
+        return self.track(track_id).path
 
     def label(self, track_id: int) -> str:
-        return self.tracks[track_id].label
+        return self.track(track_id).label
 
     def track_id(self, file: Path) -> int:
         if found := tracks.id_at(self.library, os.path.abspath(file)):
             return found
         real = os.path.realpath(file)  # it may be known through a link, or be named through one
-        for track in self.tracks.values():
+        for track in tracks.every(self.library):
             if track.path.endswith(os.path.basename(real)) and os.path.realpath(track.path) == real:
                 return track.id
         raise SidecutError(f"{file} is not in the library; scan its folder first")

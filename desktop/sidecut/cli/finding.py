@@ -42,7 +42,7 @@ def find(
         raise UsageError("--save takes one text, in quotation marks; --smart needs --save, and takes no -n")
     ask, result, rows = Recommendations(context), [], []
     for text in texts:
-        found = finding.find(ask.library, text, lambda words: ask.recommender.rank(words))
+        found = finding.find(ask.library, text, lambda words: ask.with_word_vectors().rank(words))
         ids = finding.in_listening_order(ask.library, found)[:count].tolist()
         known = tracks.by_id(ask.library, ids)
         understood = [label for label, _ in found.query.parts]

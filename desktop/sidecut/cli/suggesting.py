@@ -24,7 +24,9 @@ def suggest(
     chosen = [playlists.named(ask.library, name) for name in names]
     found = {}
     for playlist in chosen:
-        question = partial(ask.recommender.suggest, playlist.id, count, unsorted=unsorted, method=method)
+        question = partial(
+            ask.by_method(method).suggest, playlist.id, count, unsorted=unsorted, method=method
+        )
         found[playlist.name] = rough if (rough := question()).exact else question()
     result = [
         {
@@ -47,7 +49,7 @@ def suggest(
 def sort(context: typer.Context, count: Count = 3, method: Method = "", as_json: Json = False) -> None:
     """For each song in no playlist, its best playlists."""
     ask = Recommendations(context)
-    ranked = ask.recommender.best_playlists(count, method=method)
+    ranked = ask.by_method(method).best_playlists(count, method=method)
     found = {
         track_id: [(ask.playlist_names[i], chance) for i, chance in zip(ids, chances, strict=True)]
         for track_id, ids, chances in zip(*(array.tolist() for array in ranked[:3]), strict=True)
@@ -66,7 +68,7 @@ def misfits(context: typer.Context, as_json: Json = False) -> None:
     name = ask.playlist_names.get
     found = [
         (m.track_id, name(m.playlist_id), m.chance, name(m.better_id or 0), m.why)
-        for m in ask.recommender.misfits()
+        for m in ask.by_method("").misfits()
     ]
     result = [
         {"path": ask.path(track_id), "playlist": playlist, "score": chance, "better": better, "why": why}
@@ -96,7 +98,7 @@ def similar(
 
 def evaluate(context: typer.Context, as_json: Json = False) -> None:
     """Cross-validate every method on this library's playlists."""
-    recommender = Recommendations(context).recommender
+    recommender = Recommendations(context).with_word_vectors()
     with progress_bar("Evaluating") as progress:
         reports = recommender.evaluate(progress=progress)
     rows = (

@@ -122,6 +122,26 @@ class Library:
         """The first column of the first row, or None."""
         return next(iter(self.column(sql, parameters)), None)
 
+    def blob(self, table: str, column: str, rowid: int) -> bytes:
+        """A large value, without the second copy that a query would make."""
+        with self._explained(), self._connection.blobopen(table, column, rowid, readonly=True) as blob:
+            return blob.read()
+
+    @contextmanager
+    def expendably(self) -> Iterator[None]:
+        """For writes that may be lost: they wait neither for another writer nor for the disk."""
+        wiping = self.value("PRAGMA secure_delete")  # some systems build SQLite to overwrite what is deleted
+        self._connection.executescript(
+            "PRAGMA busy_timeout = 200; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST"
+        )
+        try:
+            yield
+        finally:
+            self._connection.executescript(
+                f"PRAGMA busy_timeout = {1000 * _LOCK_SECONDS}; PRAGMA synchronous = FULL;"
+                f"PRAGMA secure_delete = {wiping}"
+            )
+
     @contextmanager
     def snapshot(self) -> Iterator[None]:
         """Make several reads see one state of the library."""
@@ -257,6 +277,8 @@ def _copy_whole(path: Path, target: Path) -> None:
     try:
         with closing(sqlite3.connect(path)) as source, closing(sqlite3.connect(target)) as copy:
             source.backup(copy)
+            if copy.execute("SELECT 1 FROM sqlite_master WHERE name = 'fits'").fetchall():
+                copy.executescript("DELETE FROM fits")
             if copy.execute("SELECT 1 FROM settings WHERE value LIKE '%lastfm_key%'").fetchall():
                 copy.executescript(f"UPDATE settings SET value = {WITHOUT_SECRETS}; VACUUM")
     except sqlite3.DatabaseError:

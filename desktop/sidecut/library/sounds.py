@@ -2,9 +2,17 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from itertools import islice
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from sidecut.library.database import MANY, Library, many
+
+#: The name in `models` of the model that gives the embeddings, and the type of their numbers.
+MODEL, STORED_AS = "sound", np.float16
+EmbeddingPart = Literal["hubness", "sound", "ivector"]
 
 
 class StoredAnalysis(NamedTuple):
@@ -70,9 +78,15 @@ def embedded_ids(library: Library, model_id: int) -> set[int]:
     return set(library.column("SELECT track_id FROM embeddings WHERE model_id = ?", [model_id]))
 
 
-def placed(library: Library, model_id: int) -> Iterator[Embedding]:
-    sql = "SELECT track_id, hubness, sound, ivector FROM embeddings WHERE model_id = ?"
-    return map(Embedding._make, library.stream(sql, [model_id]))
+def embeddings(
+    library: Library, model_id: int, part: EmbeddingPart
+) -> Iterator[tuple[NDArray[np.int64], NDArray[Any]]]:
+    """In batches, track ids and a row for each."""
+    stream = library.stream(f"SELECT track_id, {part} FROM embeddings WHERE model_id = ?", [model_id])
+    while batch := dict(islice(stream, 10_000)):
+        values = list(batch.values())
+        rows = np.array(values) if part == "hubness" else np.frombuffer(b"".join(values), STORED_AS)
+        yield np.fromiter(batch, np.int64), rows.reshape(len(batch), -1)
 
 
 def store_embeddings(library: Library, model_id: int, rows: Sequence[Embedding]) -> None:

@@ -40,8 +40,8 @@ def count(library: Library, version: int) -> int:
 
 
 def store(library: Library, outcomes: Mapping[int, Tagging | str], version: int) -> None:
-    """Record each track's tagging, or that it failed. They are announced by `store_words`."""
-    with library.writing() as db:
+    """Record each track's tagging, or that it failed. Their words follow in `store_words`."""
+    with library.writing("sounds") as db:
         for track_id, outcome in outcomes.items():
             blobs = [None, None] if isinstance(outcome, str) else [a.astype(_STORED_AS).data for a in outcome]
             db.execute(

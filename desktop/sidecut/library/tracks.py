@@ -119,6 +119,22 @@ def every(library: Library, *, forgotten: bool = False) -> list[Track]:
     return list(map(Track._make, rows))
 
 
+def ids(library: Library) -> list[int]:
+    """Those of `every`, in the same order. The index of years is a tenth of the table to read."""
+    sql = f"SELECT json_group_array(id) FROM tracks INDEXED BY idx_tracks_year WHERE id {NOT_FORGOTTEN}"
+    return sorted(json.loads(library.value(sql)))
+
+
+def not_to_offer(library: Library) -> list[int]:
+    """Audiobooks, podcasts, and the tracks whose files are missing."""
+    return in_state(library, "missing") + library.column("SELECT id FROM tracks WHERE spoken")
+
+
+def under(library: Library, prefix: bytes) -> list[int]:
+    """The tracks whose paths start with `prefix`."""
+    return library.column("SELECT id FROM tracks WHERE substr(path, 1, ?) = ?", [len(prefix), prefix])
+
+
 def by_id(library: Library, ids: Iterable[int]) -> dict[int, Track]:
     rows = library.read(f"{_SELECT} WHERE id IN {MANY}", [many(ids)])
     return {row[0]: Track._make(row) for row in rows}

@@ -1,8 +1,8 @@
 """The input of `taste`: a library's songs as records and arrays. A song is identified by its row."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any, Self
+from dataclasses import dataclass, fields
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -66,6 +66,8 @@ class Collection:
     word_vectors_obstacle: str = ""  # why none can be trained, if that is not for lack of words
     tagger_embeddings: Floats | None = None  # zero where the tagger has not heard a song
 
-    def subset(self, rows: Rows) -> Self:
-        arrays: dict[str, Any] = {k: v[rows] for k, v in vars(self).items() if isinstance(v, np.ndarray)}
-        return replace(self, songs=[self.songs[row] for row in rows], **arrays)
+    def subset(self, rows: Rows) -> "Collection":
+        whole = {field.name: getattr(self, field.name) for field in fields(self)}
+        part: dict[str, Any] = {k: v[rows] if isinstance(v, np.ndarray) else v for k, v in whole.items()}
+        part["songs"] = [self.songs[row] for row in rows]
+        return Collection(**part)

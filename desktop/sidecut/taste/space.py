@@ -7,14 +7,13 @@ product of two rows is the songs' similarity in that respect. `VIEWS` declares e
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
-from functools import cached_property
-from typing import Any, TypeVar
+from functools import cached_property, partial
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
 from sidecut import names
 from sidecut.taste import matrices, text_features
-from sidecut.taste.duplicates import find_duplicates
 from sidecut.taste.matrices import Bag, Matrix, centred, feature_cross, soft_bins, unit_rows
 from sidecut.taste.rows import in_any
 from sidecut.taste.songs import DESCRIPTORS, Collection, Floats, Mask, Rows, Song
@@ -27,11 +26,41 @@ Built = TypeVar("Built")
 _YEARS = range(1500, 2100)
 
 
+class Store(Protocol):
+    """Where values computed from one collection outlast the process. `packing` lists their kinds."""
+
+    def get(self, name: str) -> Any:
+        """None if it has no such value."""
+
+    def put(self, name: str, value: object) -> None: ...
+
+
+class NoStore:
+    def get(self, name: str) -> Any:
+        return None
+
+    def put(self, name: str, value: object) -> None:
+        pass
+
+
+def kept(store: Store, name: str, build: Callable[[], Built]) -> Built:
+    """The value of this name in `store`, where it is put first if need be."""
+    value: Built | None = store.get(name)
+    if value is None:
+        store.put(name, value := build())
+    return value
+
+
+def _fact(build: Callable[["SongSpace"], Built]) -> cached_property[Built]:
+    """A property that is computed once, and kept."""
+    return cached_property(lambda space: kept(space.store, build.__name__, lambda: build(space)))
+
+
 class SongSpace:
     """The views of one collection, and the facts about its songs. Each is computed when first used."""
 
-    def __init__(self, collection: Collection) -> None:
-        self.collection = collection
+    def __init__(self, collection: Collection, store: Store | None = None) -> None:
+        self.collection, self.store = collection, store or NoStore()
         self._views: dict[str, Matrix] = {}
         self._built: dict[Callable[[SongSpace], Any], Any] = {}
 
@@ -41,55 +70,63 @@ class SongSpace:
     def view(self, name: str) -> Matrix:
         """The matrix of shape (songs, columns) that `VIEWS` declares under `name`."""
         if name not in self._views:
-            view = VIEWS[name]
-            matrix = self.view(view.source) if isinstance(view.source, str) else view.source(self)
-            if view.width:
-                matrix = matrices.truncated_svd(matrix, view.width)
-            if view.by_artist:
-                matrix = matrices.pooled(matrix, self.view("credits"))
-            self._views[name] = view.normalise(matrix) if view.normalise else matrix
+            view, build = VIEWS[name], partial(self._computed, VIEWS[name])
+            is_kept = not (view.temporary or view.alias)
+            self._views[name] = kept(self.store, f"view {name}", build) if is_kept else build()
         return self._views[name]
+
+    def _computed(self, view: "View") -> Matrix:
+        matrix = self.view(view.source) if isinstance(view.source, str) else view.source(self)
+        if view.width:
+            matrix = matrices.truncated_svd(matrix, view.width)
+        if view.by_artist:
+            matrix = matrices.pooled(matrix, self.view("credits"))
+        return view.normalise(matrix) if view.normalise else matrix
 
     def combined(self, weights: Weights) -> Matrix:
         """The views side by side, so that its dot products are the weighted sum of theirs."""
         return matrices.weighted_hstack((weight, self.view(name)) for name, weight in weights.items())
 
     def cached(self, build: Callable[["SongSpace"], Built]) -> Built:
-        """`build(self)`, computed once for this space. The temporary views are freed afterwards."""
+        """`build(self)`, computed once for these songs, and kept. The temporary views are freed afterwards.
+
+        Its name is the key, so a lambda or a local function is not kept. It must not read plays or ratings.
+        """
         if build not in self._built:
-            self._built[build] = build(self)
+            key = f"{build.__module__}.{build.__qualname__}"
+            self._built[build] = build(self) if "<" in key else kept(self.store, key, lambda: build(self))
             self._views = {name: matrix for name, matrix in self._views.items() if not VIEWS[name].temporary}
         built: Built = self._built[build]
         return built
 
-    @cached_property
+    @_fact
     def artists(self) -> Bag:
         return matrices.bag([song.artists for song in self.collection.songs], text_features.folded)
 
-    @cached_property
+    @_fact
     def albums(self) -> Bag:
         return matrices.bag(
             [*map(text_features.album_key, self.collection.songs)], text_features.album_tokens
         )
 
-    @cached_property
+    @_fact
     def years(self) -> Floats:
         """Each song's year, or NaN."""
         years = [song.year if song.year and song.year in _YEARS else np.nan for song in self.collection.songs]
         return np.array(years, np.float32)
 
-    @cached_property
+    @_fact
     def descriptor_scores(self) -> Floats:
         """`Collection.descriptors` as z-scores within ±3. Unknown is 0, as is the key, which is no scale."""
         scores = matrices.dense(matrices.standard_scores(self.collection.descriptors, limit=3))
         scores[:, DESCRIPTORS.index("key")] = 0
         return scores
 
-    @cached_property
+    @_fact
     def analysed(self) -> Mask:
         return matrices.squared_norms(self.collection.sound) > 0
 
-    @cached_property
+    @_fact
     def tagged(self) -> Mask:
         """Whether each song has any tag to go by."""
         tags = (
@@ -102,9 +139,11 @@ class SongSpace:
         """Whether each song is tagged or analysed. One that is neither is similar to nothing."""
         return self.tagged | self.analysed
 
-    @cached_property
+    @_fact
     def duplicate_groups(self) -> Rows:
         """A number below `len(self)` for each song, equal for duplicates."""
+        from sidecut.taste.duplicates import find_duplicates  # slow to import, and rarely needed once kept
+
         return find_duplicates(self.collection.songs)
 
     def duplicates_of(self, rows: Rows) -> Mask:
@@ -129,6 +168,7 @@ class View:
     by_artist: bool = False  # replace each song by the mean of all songs by its credited artists
     normalise: Callable[[Matrix], Matrix] | None = None
     temporary: bool = False  # only needed inside `SongSpace.cached`, so not worth its memory afterwards
+    alias: bool = False  # the source is kept already, so the view is not
 
 
 def _bag(
@@ -196,8 +236,8 @@ _ARTIST_PROFILE = {
 
 VIEWS: dict[str, View] = {
     # Sparse bags of words
-    "artist": View(lambda space: space.artists.matrix),
-    "album": View(lambda space: space.albums.matrix),
+    "artist": View(lambda space: space.artists.matrix, alias=True),
+    "album": View(lambda space: space.albums.matrix, alias=True),
     "credits": View(_bag(text_features.credited_artists, text_features.folded)),
     "terms": View(_bag(lambda song: song.terms, idf=True)),
     "first terms": View(_bag(lambda song: song.terms[:2]), temporary=True),
@@ -224,7 +264,7 @@ VIEWS: dict[str, View] = {
     # Centred, because means of word vectors all point much the same way.
     "word vectors": View(lambda space: space.collection.word_vectors, width=48, normalise=centred),
     # Audio
-    "sound": View(lambda space: space.collection.sound),
+    "sound": View(lambda space: space.collection.sound, alias=True),
     "tagger": View(_tagger_embeddings, width=64, normalise=matrices.whitened),
     "descriptors": View(lambda space: space.descriptor_scores, normalise=unit_rows),
     # Pooled by artist, so that an untagged or unanalysed song borrows from the artist's others

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from sidecut.taste.songs import Doubles, Floats, Rows
 from sidecut.taste.space import SongSpace
@@ -30,6 +29,8 @@ def _axis(points: Doubles, scores: Doubles) -> Axis:
     reach = points.var(axis=0).sum() or 1
 
     def similar_to(columns: Rows) -> Floats:
+        from scipy.spatial.distance import cdist  # slow to import
+
         return np.asarray(np.exp(-cdist(points, points[columns], "sqeuclidean") / reach), dtype=np.float32)
 
     return Axis(with_pins(scores - cut, similar_to), real)

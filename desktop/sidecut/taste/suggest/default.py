@@ -7,6 +7,7 @@
 5. Dismissals lower it for songs like those that the user turned down.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -35,6 +36,7 @@ _PRIOR_OVERLAP = 1.0
 #: The stacker has few examples of a short playlist, so its suggestions lean on the ridge alone: by half at
 #: this size. Chosen on five people's libraries, where 5 to 40 do about as well.
 _SONGS_TO_TRUST = 15
+_STORED = "default method"
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,8 +103,20 @@ class StackedRidge:
         return found
 
 
+@dataclass(frozen=True, slots=True)
+class _Stored:
+    """The last exact fit, from which the next process goes on. It holds the playlists that it is true for."""
+
+    partitions: Rows
+    playlists: Playlists
+    scores: Mapping[int, Floats]
+    model: Stacker
+    prior: Floats
+
+
 class DefaultMethod:
     label = "Sound, tags and your playlists"
+    words = False
 
     def fit(
         self,
@@ -122,10 +136,16 @@ class DefaultMethod:
         sorted_songs = SortedSongs.of(space, in_any(playlists.values(), len(space)))
         if last and not unchanged and (updated := ridge.approximate_update(last.solved, playlists)):
             return replace(last, current=updated, sorted_songs=sorted_songs, dismissed=dismissed)
-        solved = ridge.solve(kernel_of(space), playlists, last.solved if last else None)
+        base = last.solved if last else None
+        if not base and (stored := space.store.get(_STORED)):
+            base = Ridge(kernel_of(space), stored.partitions, stored.playlists, stored.scores)
+            if edits.unchanged(base.playlists, playlists):
+                return StackedRidge(space, base, base, sorted_songs, stored.model, stored.prior, dismissed)
+        solved = ridge.solve(kernel_of(space), playlists, base)
         prior = pu_prior.estimate(space, sorted_songs.mask)
         # One spare row of weights stays zero. Playlists made after this fit use it until the next.
         model = stacker.train(_examples(space, solved, sorted_songs), playlists=len(playlists) + 1)
+        space.store.put(_STORED, _Stored(solved.partitions, playlists, solved.scores, model, prior))
         return StackedRidge(space, solved, solved, sorted_songs, model, prior, dismissed)
 
 
@@ -154,7 +174,6 @@ def _examples(space: SongSpace, solved: Ridge, sorted_songs: SortedSongs) -> sta
     rows = sample(rows, _TRAINING_PAIRS // max(len(playlists), 1))
     scores = solved.of(rows)
     labels = matrices.dense(membership(playlists, len(space)).T.tocsr()[rows])
-    features = StackerFeatures(space, playlists, sorted_songs).features(rows, scores, scores)
     ranked = np.argsort(-scores - 10 * labels, axis=1)  # a song's own playlists first
     likely, rest = ranked[:, :_LIKELY_PLAYLISTS], ranked[:, _LIKELY_PLAYLISTS:]
     unlikely = np.random.default_rng(0).permuted(rest, axis=1)[:, :_UNLIKELY_PLAYLISTS]
@@ -163,4 +182,8 @@ def _examples(space: SongSpace, solved: Ridge, sorted_songs: SortedSongs) -> sta
     weights[:, _LIKELY_PLAYLISTS:] = max(rest.shape[1] / _UNLIKELY_PLAYLISTS, 1)
     weights[~sorted_songs.mask[rows]] *= ridge.BACKGROUND_WEIGHT
     pairs = np.arange(len(rows))[:, None], columns
-    return stacker.Examples(features[pairs], columns, _log_odds(scores[pairs]), labels[pairs], weights)
+    source, chunks = StackerFeatures(space, playlists, sorted_songs), []
+    for chunk in np.array_split(np.arange(len(rows)), 1 + scores.size // _PAIRS_AT_ONCE):
+        every = source.features(rows[chunk], scores[chunk], scores[chunk])
+        chunks.append(every[np.arange(len(chunk))[:, None], columns[chunk]])
+    return stacker.Examples(np.concatenate(chunks), columns, _log_odds(scores[pairs]), labels[pairs], weights)

@@ -1,6 +1,6 @@
 """The kernel of the default method: how similar two songs are, for the purpose of sharing a playlist.
 
-    k = sparse + dense + era × (style + profile²)
+    k = sparse + dense + heard + era × (style + profile²)
 
 Each word is a weighted sum of dot products of views. The product makes style count for more within an era.
 """
@@ -37,14 +37,13 @@ WEIGHTS = {
         "artist sound": 0.2,
         "album size": 0.5,
         "dense formatting": 0.03,
-        "sound": 0.5,
-        "tagger": 0.5,
-        "descriptors": 0.1,
     },
+    "heard": {"sound": 0.5, "tagger": 0.5, "descriptors": 0.1},
     "profile": {"artist profile": 0.35},
     "style": {"topics": 0.2, "broad artist topics": 0.2, "no terms": 0.2},
     "era": {"constant": 0.25, "within 40 years": 0.3, "within 10 years": 0.5, "within 3 years": 0.4},
 }
+_CHUNK = 512
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,39 +55,64 @@ class Kernel:
     era: Floats
     style: Floats
     profile: Floats  # the same for all songs by the same artists
+    heard: tuple[tuple[float, Floats], ...] = ()  # weights and views, which are too large to copy
     median_cosine: float = 0.0  # of two songs drawn at random
 
     def between(self, rows: Rows, columns: Rows) -> Floats:
         """The kernel's values, of shape (rows, columns)."""
+        total = self._nonlinear(rows, columns)
+        total += self._dense_rows(rows) @ self._dense_rows(columns).T
+        total += matrices.dense(self.sparse[rows] @ self.sparse[columns].T)
+        return total
 
-        def dots(features: Matrix) -> Floats:
-            return matrices.dense(features[rows] @ features[columns].T)
-
-        total = dots(self.profile)
-        total *= total
-        total += dots(self.style)
-        total *= dots(self.era)
-        total += dots(self.dense)
-        total += dots(self.sparse)
+    def product(self, rows: Rows, columns: Rows, weights: Floats) -> Floats:
+        """`between(rows, columns) @ weights`. The linear terms are summed over the columns first."""
+        dense, sparse = self._dense_rows(columns).T @ weights, self.sparse[columns]
+        used = np.unique(sparse.indices)
+        total = matrices.dense(self.sparse[rows][:, used] @ (sparse[:, used].T @ weights))
+        for start in range(0, len(rows), _CHUNK):
+            chunk = slice(start, start + _CHUNK)
+            total[chunk] += self._nonlinear(rows[chunk], columns) @ weights
+            total[chunk] += self._dense_rows(rows[chunk]) @ dense
         return total
 
     def linear_product(self, rows: Rows, weights: Floats) -> Floats:
         """The linear terms of `between(every song, rows) @ weights`, in one pass however many rows."""
-        return matrices.dense(sum(part @ (weights @ part[rows]) for part in (self.sparse, self.dense)))
+        return matrices.dense(sum(part @ (w * weights @ part[rows]) for w, part in self._linear_terms))
 
     def similarity(self, rows: Rows, columns: Rows) -> Floats:
         """`between`, scaled to 1 for the same song and about 0 for unrelated ones."""
         cosines = self.between(rows, columns) / self._lengths(rows)[:, None] / self._lengths(columns)
         return matrices.dense((cosines - self.median_cosine) / max(1 - self.median_cosine, 0.01))
 
+    def _nonlinear(self, rows: Rows, columns: Rows) -> Floats:
+        total = self.profile[rows] @ self.profile[columns].T
+        total *= total
+        total += self.style[rows] @ self.style[columns].T
+        total *= self.era[rows] @ self.era[columns].T
+        return total
+
+    def _dense_rows(self, rows: Rows) -> Floats:
+        return np.hstack([self.dense[rows], *(weight**0.5 * view[rows] for weight, view in self.heard)])
+
+    @property
+    def _linear_terms(self) -> list[tuple[float, Matrix]]:
+        return [(1, self.sparse), (1, self.dense), *self.heard]
+
     def _lengths(self, rows: Rows) -> Floats:
-        parts = (self.sparse, self.dense, self.era, self.style, self.profile)
-        sparse, dense, era, style, profile = (matrices.squared_norms(part[rows]) for part in parts)
-        return matrices.dense(np.sqrt(sparse + dense + era * (style + profile**2)))
+        era, style, profile = (
+            matrices.squared_norms(part[rows]) for part in (self.era, self.style, self.profile)
+        )
+        linear = sum(weight * matrices.squared_norms(part[rows]) for weight, part in self._linear_terms)
+        return matrices.dense(np.sqrt(linear + era * (style + profile**2)))
 
 
 def kernel_of(space: SongSpace) -> Kernel:
-    return space.cached(_build)
+    return _with_heard(space, space.cached(_build))
+
+
+def _with_heard(space: SongSpace, kernel: Kernel) -> Kernel:
+    return replace(kernel, heard=tuple((w, space.view(name)) for name, w in WEIGHTS["heard"].items()))
 
 
 def _build(space: SongSpace) -> Kernel:
@@ -98,5 +122,5 @@ def _build(space: SongSpace) -> Kernel:
         space.combined(WEIGHTS[term]) for term in ("sparse", "dense", "era", "style")
     )
     kernel, rows = Kernel(sparse, dense, era, style, profile), sample(np.arange(len(space)), 200)
-    pairs = kernel.similarity(rows, rows)[np.triu_indices(len(rows), 1)]
+    pairs = _with_heard(space, kernel).similarity(rows, rows)[np.triu_indices(len(rows), 1)]
     return replace(kernel, median_cosine=float(np.median(pairs)) if len(pairs) else 0.0)

@@ -61,6 +61,10 @@ class Method(Protocol):
     def label(self) -> str:
         """The method's name in the chooser."""
 
+    @property
+    def words(self) -> bool:
+        """Whether it reads the word vectors."""
+
     def fit(
         self,
         space: SongSpace,

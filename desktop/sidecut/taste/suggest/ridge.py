@@ -70,7 +70,11 @@ def solve(kernel: Kernel, playlists: Playlists, previous: Ridge | None = None) -
     labels = membership(playlists.values(), songs).T.tocsr()
     for partition in stale:
         rows = np.flatnonzero(partitions == partition)
-        scores[:, rows] = _solve_partition(kernel, rows, matrices.dense(labels[rows]), weights[rows]).T
+        present = np.unique(labels[rows].indices)  # any other playlist scores 0 here
+        if previous:
+            scores[:, rows] = 0
+        own = matrices.dense(labels[rows][:, present])
+        scores[np.ix_(present, rows)] = _solve_partition(kernel, rows, own, weights[rows]).T
     return Ridge(kernel, partitions, playlists, dict(zip(playlists, scores, strict=True)))
 
 
@@ -126,7 +130,5 @@ def _solve_partition(kernel: Kernel, rows: Rows, labels: Floats, weights: Floats
     root = lapack.strtri(lapack.spotrf(gram.T, overwrite_a=True)[0], overwrite_c=True)[0]
     duals = root @ (root.T @ labels[training])
     scores[training] = labels[training] - duals / matrices.squared_norms(root)[:, None]
-    for start in range(0, len(others), _CHUNK):
-        chunk = others[start : start + _CHUNK]
-        scores[chunk] = kernel.between(rows[chunk], rows[training]) @ duals
+    scores[others] = kernel.product(rows[others], rows[training], duals)
     return scores

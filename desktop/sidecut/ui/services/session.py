@@ -31,6 +31,7 @@ from sidecut.work.process.progress import Status
 from sidecut.work.recommend.results import EDIT_TOPICS, SONG_TOPICS
 
 # Watching the file instead would miss writes on macOS and Windows, and through a link.
+_KEEP_MS = 10_000
 _POLL_MS = 400
 # While songs keep changing, the recommender loads them again after this many times as long as loading takes.
 _RELOAD_SPACING = 10
@@ -76,6 +77,9 @@ class Session(QObject):
         self._poll = QTimer(self, interval=_POLL_MS)
         self._poll.timeout.connect(self.look_for_changes)
         self._poll.start()
+        self._keeping = QTimer(self, interval=_KEEP_MS)
+        self._keeping.timeout.connect(self._keep_fits)
+        self._keeping.start()
 
     def start(self) -> None:
         """Begin the background work."""
@@ -92,6 +96,7 @@ class Session(QObject):
 
     def close(self) -> None:
         self._poll.stop()
+        self._keeping.stop()
         self.blockSignals(True)
         self._tasks.close()
         for remote in self.findChildren(Remote):
@@ -182,6 +187,10 @@ class Session(QObject):
             rest(0)
         self.rankings.renew()
         self.recommendations_changed.emit()
+
+    def _keep_fits(self) -> None:
+        if self.recommender.has_started and not self.recommender.tasks.busy:
+            self.recommender.ask(lambda it: it.keep(), failed=lambda _: None)
 
     def _listen(self, pipeline: Child) -> None:
         try:

@@ -4,8 +4,6 @@ import random
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from sidecut.library import models, sounds
 from sidecut.library.database import Library
 from sidecut.library.models import Model
@@ -14,8 +12,7 @@ from sidecut.sound import analysis, model
 from sidecut.work.ingest import word_vectors
 from sidecut.work.process.progress import Progress, unwatched
 
-SOUND = "sound"
-STORED_AS = np.float16
+SOUND, STORED_AS = sounds.MODEL, sounds.STORED_AS
 
 _VERSION = f"{analysis.FEATURES_SINCE}.{model.VERSION}"
 _BATCH = 200

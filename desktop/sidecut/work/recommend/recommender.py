@@ -4,6 +4,7 @@ The recommender makes no edit. It follows edits at each question, and other chan
 it is told to, since loading them takes seconds in a large library.
 """
 
+import gc
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, astuple
@@ -43,12 +44,19 @@ _MOST_FOR_WAYS = 5000  # songs; trying every aspect on more would hold up the us
 
 class Recommender:
     def __init__(self, path: Path) -> None:
+        gc.set_threshold(100_000)  # loading the songs makes many objects and no garbage
         self._library = Library(path)
         self._cache: ModelCache | None = None
         self._loading_seconds = 0.0
 
     def close(self) -> None:
+        self.keep()
         self._library.close()
+
+    def keep(self) -> None:
+        """Write what has been fitted into the library, for the next start."""
+        if self._cache:
+            self._cache.catalogue.store.write()
 
     def drop_stale_songs(self) -> float:
         """If the songs have changed, load them at the next question. Returns about how long that takes."""

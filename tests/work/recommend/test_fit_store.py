@@ -1,0 +1,128 @@
+import shutil
+
+import numpy as np
+import pytest
+from scipy import sparse
+
+from sidecut.library import backups, feedback, files, playlists, tracks
+from sidecut.library.database import Library
+from sidecut.library.edits import editing
+from sidecut.library.playlists import Entry
+from sidecut.taste import matrices, packing
+from sidecut.taste.suggest import stacker
+from sidecut.work.recommend import fit_store
+from sidecut.work.recommend.recommender import Recommender
+
+
+@pytest.fixture
+def library(demo_library, tmp_path, monkeypatch):
+    """With its fits kept."""
+    monkeypatch.setattr(fit_store, "FEWEST_SONGS", 1)
+    monkeypatch.setattr(fit_store, "_SPARE_ROOM", 0)
+    with Library(shutil.copy(demo_library, tmp_path / "copy.db")) as copy:
+        answers(copy)
+        yield copy
+
+
+def answers(library):
+    """From a new start."""
+    recommender = Recommender(library.path)
+    found = (
+        recommender.suggest(1, 10),
+        recommender.best_playlists(3).chances.tolist(),
+        recommender.similar(5, 10),
+        recommender.mix([5], [], 10),
+        recommender.rank("folk").scores.tolist(),
+    )
+    recommender.close()
+    return found
+
+
+def forget_fits(library, how="DELETE FROM fits"):
+    with library.writing() as db:
+        assert db.execute(how).rowcount
+
+
+def test_a_second_start_fits_nothing_and_answers_the_same(library, monkeypatch):
+    forget_fits(library)
+    first = answers(library)
+    for module, name in ((stacker, "train"), (matrices, "bag"), (tracks, "every")):
+        monkeypatch.delattr(module, name)
+    assert answers(library) == first
+
+
+def add_song(edit):
+    playlists.insert(edit, 1, [Entry(answers(edit.library)[0].songs[0].track_id)])
+
+
+def dismiss(edit):
+    feedback.dismiss(edit, 1, [answers(edit.library)[0].songs[0].track_id])
+
+
+def retag(edit):
+    with edit.library.writing("terms") as db:
+        db.execute("UPDATE tracks SET terms = 'polka' WHERE id % 2")
+
+
+def analyse_anew(edit):
+    with edit.library.writing("sounds") as db:
+        db.execute("UPDATE sounds SET descriptors = json_set(descriptors, '$.tempo', 60 + track_id % 7)")
+
+
+def forget(edit):
+    files.set_state(edit.library, [2, 3, 30], "forgotten")
+
+
+@pytest.mark.parametrize("change", [add_song, dismiss, retag, analyse_anew, forget])
+def test_after_a_change_the_answers_are_those_of_a_fresh_fit(library, change):
+    before = answers(library)
+    with editing(library, "Change") as edit:
+        change(edit)
+    after = answers(library)
+    forget_fits(library)
+    assert after == answers(library) != before
+
+
+def test_what_is_computed_across_a_change_is_not_kept(library):
+    forget_fits(library)
+    recommender = Recommender(library.path)
+    recommender.order(1)
+    with editing(library, "Change") as edit:
+        forget(edit)
+    assert recommender.suggest(1, 3).songs
+    recommender.close()
+    assert not library.value("SELECT count(*) FROM fits")
+
+
+@pytest.mark.parametrize(
+    "damage", ["data = x'00'", "layout = '['", """layout = '["record", "os", "system", ["json", {}]]'"""]
+)
+def test_a_damaged_fit_is_computed_again(library, damage):
+    before = answers(library)
+    forget_fits(library, f"UPDATE fits SET {damage}")
+    assert answers(library) == before
+
+
+def test_fits_are_in_no_backup_and_wait_for_no_lock(library):
+    with backups.opened(backups.take(library)) as backup:
+        assert not backup.value("SELECT count(*) FROM fits")
+    before = answers(library)
+    forget_fits(library)
+    with library.writing():
+        assert answers(library) == before
+    assert not library.value("SELECT count(*) FROM fits")
+
+
+def test_packing_loses_nothing_and_stores_equal_rows_once():
+    random = np.random.default_rng(0)
+    rows = random.random((5, 50), np.float32)[random.integers(5, size=1000)]
+    scores = np.maximum(random.random(20_000, np.float32) - 0.9, 0)
+    bag = matrices.Bag(sparse.csr_array(rows[:3]), np.arange(3))
+    layout, chunks = packing.pack({1: (rows, scores), "b": [bag, ["é", None], rows[:, :0]]})
+    assert sum(map(len, chunks)) < (rows.nbytes + scores.nbytes) / 10
+    found = packing.unpack(layout, b"".join(chunks))
+    assert all(map(np.array_equal, found[1], (rows, scores)))
+    assert np.array_equal(found["b"][0].matrix.toarray(), rows[:3])
+    assert (found["b"][1], found["b"][2].shape) == (["é", None], (1000, 0))
+    with pytest.raises(TypeError):
+        packing.pack(np.array([print]))
