@@ -131,3 +131,18 @@ def test_guests_and_remixers_count_among_a_songs_people():
 def test_trigrams_do_not_run_from_one_song_into_the_next():
     view = text_features.trigrams([Song("amore"), Song(), Song("Amore"), Song("愛してる")])
     assert matrices.dense(view @ view.T)[0] == pytest.approx([1, 0, 1, 0])
+
+
+@pytest.mark.parametrize(
+    ("title", "longer_by", "noise", "same"),
+    [("", 0.05, 0.03, True), ("", 2.0, 0.03, False), ("", 0.05, 0.5, False), ("Another", 0.05, 0.03, False)],
+)
+def test_an_untagged_conversion_is_known_by_its_length_and_sound(title, longer_by, noise, same):
+    space, random = scenes(2, 10), np.random.default_rng(0)
+    songs = [replace(song, duration=200.0) for song in space.collection.songs]
+    songs[1] = replace(songs[1], title=title, duration=200 + longer_by)
+    vectors = random.normal(0, 1 / 8, (20, 64))
+    vectors[1] = vectors[0] + random.normal(0, noise, 64)
+    vectors = (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype(np.float32)
+    groups = changed(space, songs=songs, sound=vectors, ivectors=vectors).duplicate_groups
+    assert (groups[0] == groups[1], len(set(groups))) == (same, 20 - same)

@@ -11,9 +11,7 @@ _DASH = re.compile(r"\s[-–—]+\s")
 _GUESTS = re.compile(r"(?<=\S)\s(?:feat|ft|featuring)\b.*")
 _BETWEEN_LABELS = re.compile(r"\s?[/;]\s?|\s[-–—]+\s")
 _HAS_PARTS = re.compile(r"[(\[{]|\s[-–—]|\sf(ea)?t")
-_CREDIT = re.compile(
-    r"(feat|ft|featuring|with|w|con|avec|prod|produced|duet with|from|de|di|aus|as featured)\s"
-)
+_CREDIT = re.compile(r"(feat|ft|featuring|with|w|con|avec|prod|produced|duet with|from|as featured)\s")
 
 #: A label of these words alone, and years, marks an edition of the same recording.
 _EDITION = frozenset(
@@ -80,7 +78,7 @@ _CENSORED = {
 }
 _INITIALS = re.compile(r"\b(?:[a-z]\.){2,}")
 _LONE_NUMERAL = re.compile(r"\b[ivx](?=\.)")  # as in "I. Allegro"
-_SOURCE = re.compile(r'^from ["“«].*["”»]')  # the name of a film or a show
+_SOURCE = re.compile(r'^(from|de|di|aus) ["“«].*["”»]')  # the name of a film or a show
 _COUNTED = ("part", "parts", "vol", "no", "chapter", "act")
 _MOVEMENT = re.compile(
     r"(\d+|[ivx]+)?(allegr|andant|adagio|larg[oh]|presto|lento|vivace|moderato|grave|m[ei]nuet|scherzo|rondo"

@@ -142,9 +142,9 @@ class SongSpace:
     @_fact
     def duplicate_groups(self) -> Rows:
         """A number below `len(self)` for each song, equal for duplicates."""
-        from sidecut.taste.duplicates import find_duplicates  # slow to import, and rarely needed once kept
+        from sidecut.taste.duplicates import conversions, find_duplicates  # slow to import
 
-        return find_duplicates(self.collection.songs)
+        return find_duplicates(self.collection.songs, conversions(self.collection))
 
     def duplicates_of(self, rows: Rows) -> Mask:
         """Whether each song is one of `rows`, or a duplicate of one."""
