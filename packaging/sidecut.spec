@@ -56,6 +56,8 @@ found = Analysis(
     pathex=[str(ROOT / "desktop"), str(ROOT / "resources")],
     hiddenimports=["sidecut_resources"],
     datas=[
+        (str(ROOT / "docs"), "sidecut_manual/docs"),
+        (str(ROOT / "resources/screenshots"), "sidecut_manual/resources/screenshots"),
         *((str(file), "sidecut_resources") for file in RESOURCES.glob("[!_]*")),
         *((str(file), f"sidecut_resources/{tagger_weights.FOLDER}") for file in WEIGHTS),
     ],

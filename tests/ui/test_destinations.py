@@ -39,7 +39,9 @@ def test_a_phone_stays_in_step_both_ways(qtbot, until, window, tmp_path):
     until(lambda: not window.findChildren(DestinationDialog))
     row = sidebar.item(Place("destination", 1))
     drop(
-        dragging.pack_playlist(library, campfire.id), sidebar.viewport(), sidebar.visualItemRect(row).center()
+        dragging.pack_playlists(library, [campfire.id]),
+        sidebar.viewport(),
+        sidebar.visualItemRect(row).center(),
     )
     until(lambda: len(there()) == len(songs) and row.data(0, COUNT) == "in step")
     assert [path.name for path in phone.glob("*.m3u")] == ["Campfire.m3u"]

@@ -20,7 +20,7 @@ from sidecut.work.log import start_log
 
 _COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
     "Prepare": (ingest.scan, ingest.analyse, ingest.fetch, ingest.learn, ingest.demo),
-    "Look": (listing.tracks, listing.playlists, listing.problems, listing.unmatched),
+    "Look": (listing.tracks, listing.playlists, listing.problems, listing.unmatched, suggesting.duplicates),
     "Playlists in and out": (import_export.import_, import_export.export, syncing.destination, syncing.sync),
     "Find": (finding.find, finding.rate, finding.conditions),
     "Ask": (suggesting.suggest, suggesting.sort, suggesting.misfits, suggesting.similar, suggesting.evaluate),

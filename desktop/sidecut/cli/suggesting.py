@@ -108,3 +108,15 @@ def evaluate(context: typer.Context, as_json: Json = False) -> None:
     )
     headings = ("Task", "Method", "Train loss", "Held-out loss", "Train AP", "Held-out AP", "Note")
     show(reports, as_json, headings, rows)
+
+
+def duplicates(context: typer.Context, as_json: Json = False) -> None:
+    """The files that hold one song, with the best copy first."""
+    ask = Recommendations(context)
+    groups = ask.recommender.duplicates()
+    rows = (
+        ("" if rank else ask.label(copy), ask.track(copy).encoding, ask.path(copy))
+        for copies in groups
+        for rank, copy in enumerate(copies)
+    )
+    show([list(map(ask.path, copies)) for copies in groups], as_json, ("Song", "Format", "File"), rows)

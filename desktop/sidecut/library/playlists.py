@@ -283,9 +283,31 @@ def move(edit: Edit, playlist_id: int, positions: Sequence[int], *, to: int) -> 
     return start
 
 
-def merge(edit: Edit, playlist_id: int, *, into: int) -> None:
-    insert(edit, into, entries(edit.library, playlist_id))
+def merge(edit: Edit, playlist_id: int, *, into: int) -> int:
+    """Move a playlist's songs to another and delete it. Returns how many were new there."""
+    added = insert(edit, into, entries(edit.library, playlist_id))
     delete(edit, playlist_id)
+    return added
+
+
+def substitute(edit: Edit, instead: Mapping[int, int]) -> int:
+    """In all playlists, put each track's value in its place, and return how many playlists changed.
+
+    An entry goes if that would bring a second copy into its playlist.
+    """
+    changing = holding(edit.library, [old for old, new in instead.items() if old != new])
+    for playlist in changing:
+        content = entries(edit.library, playlist.id)
+        held = track_ids(content)
+        heirs = {instead.get(old, old): old for old in reversed(held)} | {old: old for old in held}
+        staying = []
+        for entry in content:
+            if not (old := entry.track_id) or (new := instead.get(old, old)) == old:
+                staying.append(entry)
+            elif heirs[new] == old:
+                staying.append(Entry(new))
+        fill(edit, playlist.id, staying)
+    return len(changing)
 
 
 def divide(content: Sequence[Entry], second_side: Collection[int]) -> tuple[list[Entry], list[Entry]]:

@@ -95,6 +95,12 @@ class Track(NamedTuple):
         return found
 
     @property
+    def encoding(self) -> str:
+        """Such as "MP3, 320 kbit/s"."""
+        kind = os.path.splitext(self.path)[1][1:].upper()
+        return f"{kind}, {self.bitrate / 1000:,.0f} kbit/s" if self.bitrate else kind
+
+    @property
     def quality(self) -> tuple[bool, bool, bool, int]:
         """Higher for the better of two copies of a song."""
         is_lossless = self.path.lower().endswith(_LOSSLESS) or (self.bitrate or 0) > _MOST_LOSSY_BITRATE

@@ -2,23 +2,26 @@
 
 import numpy as np
 
-from sidecut.taste.songs import Floats
+from sidecut.taste.songs import Floats, Mask
 
 LANDMARKS = 2000
+_ENOUGH_DESCRIBED = 0.5
 _NEIGHBOURS = 6
 _BLOCK = 4096  # songs placed at a time, to bound memory
 
 
-def layout(points: Floats) -> Floats:
+def layout(points: Floats, described: Mask | None = None) -> Floats:
     """A place within -1 to 1 for each song's embedding, of shape (songs, 2).
 
     t-SNE (van der Maaten and Hinton) lays out a sample, the landmarks. Every song is then interpolated
-    between its nearest landmarks.
+    between its nearest landmarks. They are drawn from the `described` songs if there are enough, so that
+    a song without words lies among those that sound like it, not among those that lack words too.
     """
     if not len(points):
         return np.zeros((0, 2), np.float32)
     random = np.random.default_rng(0)
-    sample = np.unique(points[random.permutation(len(points))[: 3 * LANDMARKS]].round(4), axis=0)
+    pool = points[described] if described is not None and described.mean() >= _ENOUGH_DESCRIBED else points
+    sample = np.unique(pool[random.permutation(len(pool))[: 3 * LANDMARKS]].round(4), axis=0)
     landmarks = random.permutation(sample)[:LANDMARKS]
     positions = _tsne(landmarks)
     blocks = (points[start : start + _BLOCK] for start in range(0, len(points), _BLOCK))

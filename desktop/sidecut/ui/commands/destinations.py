@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from sidecut.library import destinations, playlists
+from sidecut.library import destinations
 from sidecut.library.destinations import Destination
+from sidecut.library.playlists import Playlist
+from sidecut.ui.commands.playlists import called
 from sidecut.ui.dialogs.questions import ask
 from sidecut.ui.services.session import Session
 
@@ -36,23 +38,24 @@ def set_paused(session: Session, destination: Destination, paused: bool) -> None
         session.say(f"Syncing “{destination.name}” is stopped. Sync Now goes on from there.")
 
 
-def send(session: Session, destination: Destination, playlist_id: int) -> None:
-    """Have a playlist go to a destination, as one undo step."""
+def send(session: Session, destination: Destination, *chosen: Playlist) -> None:
+    """Have playlists go to a destination, as one undo step."""
     library, before = session.library, destination.playlist_ids
-    name = playlists.get(library, playlist_id).name
-    if before is None or playlist_id in before:
-        session.say(f"“{name}” goes to {destination.name} already")
+    new = [] if before is None else [each.id for each in chosen if each.id not in before]
+    going = f"{called(chosen)} {'go' if chosen[1:] else 'goes'} to {destination.name}"
+    if not new:
+        session.say(f"{going} already")
         return
 
     def set_going(goes: bool) -> None:
         if (now := destinations.get(library, destination.id)) and now.playlist_ids is not None:
-            others = [each for each in now.playlist_ids if each != playlist_id]
-            destinations.set_playlists(library, now.id, [*others, playlist_id] if goes else others)
+            others = [each for each in now.playlist_ids if each not in new]
+            destinations.set_playlists(library, now.id, [*others, *new] if goes else others)
 
     set_going(True)
     session.record(f"Send to {destination.name}", lambda: set_going(False), lambda: set_going(True))
     session.look_for_changes()
-    session.say(f"“{name}” goes to {destination.name} from now on")
+    session.say(f"{going} from now on")
 
 
 def forget(session: Session, destination: Destination, then: Callable[[], object] = lambda: None) -> None:

@@ -1,4 +1,4 @@
-"""Making, naming, filing and deleting playlists."""
+"""Making, naming, merging and deleting playlists."""
 
 from collections.abc import Sequence
 
@@ -6,14 +6,17 @@ from sidecut.errors import SidecutError
 from sidecut.library import feedback, playlists
 from sidecut.library.playlists import Entry, Playlist
 from sidecut.phrases import counted
-from sidecut.ui.dialogs.questions import ask_choice, ask_text
+from sidecut.ui.dialogs.playlist_picker import PlaylistPicker
+from sidecut.ui.dialogs.questions import ask_text
 from sidecut.ui.services.session import Session
 
 
-def new(session: Session, entries: Sequence[Entry] = (), *, name: str = "New playlist") -> None:
+def new(
+    session: Session, entries: Sequence[Entry] = (), *, name: str = "New playlist", folder: str = ""
+) -> None:
     def create(chosen: str) -> None:
         with session.edit("New Playlist") as edit:
-            playlist = playlists.create(edit, chosen, playlists.without_doubles([], entries))
+            playlist = playlists.create(edit, chosen, playlists.without_doubles([], entries), folder=folder)
         session.go("playlist", playlist.id)
 
     ask_text(session, "New Playlist", "Name", name, create)
@@ -27,16 +30,6 @@ def rename(session: Session, playlist: Playlist) -> None:
         playlist.name,
         lambda name: _update(session, "Rename", playlist._replace(name=name)),
     )
-
-
-def file_away(session: Session, playlist: Playlist) -> None:
-    def move(folder: str) -> None:
-        tidy = "/".join(part.strip() for part in folder.split("/") if part.strip())
-        _update(session, "Move to Folder", playlist._replace(folder=tidy))
-
-    folders = sorted({"", *(each.folder for each in playlists.every(session.library))})
-    prompt = "Folder (type a new name, or leave it empty for none)"
-    ask_choice(session, "Move to Folder", prompt, folders, move, editable=True)
 
 
 def new_smart(session: Session, rule: str) -> None:
@@ -84,24 +77,34 @@ def duplicate(session: Session, playlist: Playlist) -> None:
     session.go("playlist", copy.id)
 
 
-def merge(session: Session, playlist: Playlist) -> None:
-    others = {each.name: each for each in playlists.every(session.library) if each.id != playlist.id}
+def merge(session: Session, *chosen: Playlist) -> None:
+    def into(picked: list[Playlist]) -> None:
+        target = picked[0]
+        leaving = [each for each in chosen if each.id != target.id]
+        with session.edit(f"Merge into {target.name}") as edit:
+            added = sum(playlists.merge(edit, each.id, into=target.id) for each in leaving)
+        session.go("playlist", target.id)
+        session.say(
+            f"Merged {called(leaving)} into “{target.name}”, which gained {counted(added, 'song')}. "
+            "Undo parts them again."
+        )
 
-    def into(name: str) -> None:
-        with session.edit(f"Merge into {name}") as edit:
-            playlists.merge(edit, playlist.id, into=others[name].id)
-        session.go("playlist", others[name].id)
-
+    others = [each for each in playlists.every(session.library) if not each.rule and (each,) != chosen]
     if others:
-        ask_choice(session, "Merge", "Move all its songs into", sorted(others, key=str.casefold), into)
+        PlaylistPicker(session, f"Merge {called(chosen)} into", "Merge", others, into).open()
     else:
         session.say("There is no other playlist to merge it into")
 
 
-def delete(session: Session, playlist: Playlist) -> None:
-    with session.edit(f"Delete {playlist.name}") as edit:
-        playlists.delete(edit, playlist.id)
-    session.say(f"Deleted “{playlist.name}”. Undo brings it back.")
+def delete(session: Session, *chosen: Playlist) -> None:
+    with session.edit(f"Delete {called(chosen)}") as edit:
+        for each in chosen:
+            playlists.delete(edit, each.id)
+    session.say(f"Deleted {called(chosen)}. Undo brings {'them' if chosen[1:] else 'it'} back.")
+
+
+def called(chosen: Sequence[Playlist]) -> str:
+    return f"“{chosen[0].name}”" if len(chosen) == 1 else counted(len(chosen), "playlist")
 
 
 def split(session: Session, playlist: Playlist) -> None:

@@ -15,6 +15,7 @@ from sidecut.library.playlists import Entry
 from sidecut.library.tracks import Track
 from sidecut.ui.commands import library as library_commands
 from sidecut.ui.commands import songs
+from sidecut.ui.dialogs.path import PathDialog
 from sidecut.ui.pages.drafts import MixRequest
 from sidecut.ui.services.session import Session
 from sidecut.ui.songs import dragging
@@ -75,8 +76,10 @@ class Selection(QObject):
             else:
                 songs.paste_text(self._session, playlist_id, data.text(), at)
 
-    def send(self, playlist_id: int, *, move: bool) -> None:
-        songs.receive(self._session, playlist_id, self.payload, move=move)
+    def send(self, *, move: bool) -> None:
+        if not (payload := self.payload).entries:
+            raise SidecutError("Select a song first")
+        songs.pick_playlists(self._session, payload, move=move)
 
     def remove(self) -> None:
         songs.remove(self._session, self.payload)
@@ -92,9 +95,11 @@ class Selection(QObject):
             table.receiver(payload, min(max(0, to), len(table.songs.ids)), False)
             table.scrollTo(table.currentIndex())
 
-    def request(self, kind: Literal["mix", "path", "similar"]) -> None:
-        seeds = self._track_ids(2 if kind == "path" else 1)
-        self._session.go("mix", MixRequest(kind, seeds))
+    def request(self, kind: Literal["mix", "similar"]) -> None:
+        self._session.go("mix", MixRequest(kind, self._track_ids(1)))
+
+    def path(self) -> None:
+        PathDialog(self._session, self._track_ids(0)).open()
 
     def split(self) -> None:
         self._session.go("split", ("the selection", self._track_ids(2)))

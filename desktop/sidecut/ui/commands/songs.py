@@ -3,11 +3,15 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from shiboken6 import isValid
+
 from sidecut.library import feedback, playlists, tracks
 from sidecut.library.feedback import Exclusion
-from sidecut.library.playlists import Entry
+from sidecut.library.playlists import Entry, Playlist
 from sidecut.phrases import counted
 from sidecut.ui.commands import library as library_commands
+from sidecut.ui.commands import playlists as playlist_commands
+from sidecut.ui.dialogs.playlist_picker import PlaylistPicker
 from sidecut.ui.dialogs.questions import ask
 from sidecut.ui.services.background import Remote
 from sidecut.ui.services.session import Session
@@ -93,6 +97,40 @@ def describe(session: Session, entries: Sequence[Entry]) -> str:
     """For a notice: one song's name, or the number of several."""
     only = tracks.by_id(session.library, [entries[0].track_id or 0]) if len(entries) == 1 else {}
     return next((f"“{track.name}”" for track in only.values()), counted(len(entries), "song"))
+
+
+def pick_playlists(session: Session, payload: DragPayload, *, move: bool) -> None:
+    """Ask which playlists the songs are to go to, with the likeliest first."""
+
+    def send(picked: list[Playlist]) -> None:
+        if len(picked) == 1:
+            add(session, picked[0].id, payload, move=move)
+            return
+        with session.edit(f"{verb} to {counted(len(picked), 'Playlist')}") as edit:
+            for each in picked:
+                playlists.insert(edit, each.id, payload.entries)
+            if move and payload.playlist_id and _is_still_there(session, payload):
+                playlists.remove(edit, payload.playlist_id, payload.positions)
+        where = ", ".join(each.name for each in picked)
+        session.say(f"{'Moved' if move else 'Added'} {what} to {where}")
+
+    def create() -> None:
+        picker.accept()
+        playlist_commands.new(session, payload.entries, name=picker.search.text() or "New playlist")
+
+    def ranked(chances: dict[int, float]) -> None:
+        if isValid(picker):
+            picker.rank(chances)
+
+    verb, what, ids = "Move" if move else "Add", describe(session, payload.entries), payload.track_ids
+    among = [
+        each for each in playlists.every(session.library) if not each.rule and each.id != payload.playlist_id
+    ]
+    picker = PlaylistPicker(session, f"{verb} {what} to", verb, among, send, several=True)
+    if not move:
+        picker.offer("New Playlist…", create, default=False)
+    picker.open()
+    session.recommender.ask(lambda it: it.likely_playlists(ids), ranked, key="likely", failed=lambda _: None)
 
 
 def reorder(session: Session, payload: DragPayload, to: int) -> None:

@@ -102,12 +102,11 @@ def ask_choice(
     prompt: str,
     options: Sequence[str],
     then: Callable[[str], object],
-    *,
-    editable: bool = False,
 ) -> None:
+    """One of `options`, or whatever is typed."""
     dialog = _input(session, title, prompt, then)
     dialog.setComboBoxItems(options)
-    dialog.setComboBoxEditable(editable)
+    dialog.setComboBoxEditable(True)
     _open(dialog)
 
 

@@ -17,7 +17,7 @@ from sidecut.ui.services.session import Session
 from sidecut.ui.songs.columns import POSITION, STANDARD
 from sidecut.ui.songs.dragging import DragPayload
 from sidecut.ui.songs.table import SongTable
-from sidecut.ui.widgets.parts import button, named, panes
+from sidecut.ui.widgets.parts import button, named, panes, tool
 from sidecut.work.recommend.results import Draft
 
 if TYPE_CHECKING:
@@ -146,8 +146,10 @@ class MixPage(_DraftPage):
         self._length.setKeyboardTracking(False)
         self._length.setValue(25)
         self._length.valueChanged.connect(self._ask)
-        self.more = button("More Like This", lambda: self._steer(liked=True), "thumb-up-outline")
-        self.less = button("Less", lambda: self._steer(liked=False), "thumb-down-outline")
+        self.more = tool("More like the selected songs", lambda: self._steer(liked=True), "thumb-up-outline")
+        self.less = tool(
+            "Less like the selected songs", lambda: self._steer(liked=False), "thumb-down-outline"
+        )
         self.fill_with(self.heading(self._length, self.more, self.less, self.play, self.keep), self.table)
 
     def open(self, subject: MixRequest | None) -> None:

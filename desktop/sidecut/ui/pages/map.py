@@ -17,19 +17,21 @@ from sidecut.ui.commands import playlists as commands
 from sidecut.ui.pages.page import Page
 from sidecut.ui.services.session import Session
 from sidecut.ui.widgets.canvas import Canvas
-from sidecut.ui.widgets.parts import button, choice, named, panes
+from sidecut.ui.widgets.parts import button, choice, choose, named, panes
 from sidecut.ui.widgets.theme import COLOURS, SERIES
+from sidecut.work import finding
 from sidecut.work.recommend.results import MapLayout
 
 _MOST_LISTED = 200
+_HOW = "Songs that are alike lie together. Click to hear, scroll to zoom, Shift-drag to lasso."
 
 
 class MapPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Map")
-        self.subtitle.setText(
-            "Songs that are alike lie together. Click to hear, scroll to zoom, Shift-drag to lasso."
-        )
+        self.subtitle.setText(_HOW)
+        self._text = ""
+        self._wanted = ""  # the playlist to pick in the legend, once that is filled
         self.ids: Ids = np.zeros(0, np.int64)
         self._groups: list[Ids] = []
         self.canvas = Canvas(self._describe)
@@ -48,10 +50,23 @@ class MapPage(Page):
         )
         self._lasso.setCheckable(True)
         self.fill_with(self.heading(self._lasso, self._by), panes((self.canvas, 0), (self._legend, 190)))
+        session.rankings.arrived.connect(lambda: self.search(self._text))
 
-    def open(self, subject: None) -> None:
+    @property
+    def is_searchable(self) -> bool:
+        return True
+
+    def open(self, subject: int | None) -> None:
+        """`subject` is a playlist to highlight."""
+        if subject:
+            self._wanted = playlists.get(self.session.library, subject).name
+            choose(self._by, "playlist")
         super().open(subject)
         self.canvas.setFocus()
+
+    def search(self, text: str) -> None:
+        self._text = text.strip()
+        self._colour()
 
     def ask(self) -> None:
         self.session.recommender.ask(
@@ -65,7 +80,11 @@ class MapPage(Page):
     def _show(self, layout: MapLayout) -> None:
         self.ids = layout.track_ids
         self.canvas.hint = "The map appears when there are songs."
-        self.canvas.show_points(layout.points)
+        self.canvas.show_points(layout.points, layout.regions)
+        waiting = (
+            f" {counted(layout.unplaced, 'untagged song')} will join when heard." if layout.unplaced else ""
+        )
+        self.subtitle.setText(_HOW + waiting)
         self._group()
 
     def _group(self) -> None:
@@ -75,10 +94,13 @@ class MapPage(Page):
                 lambda file_tasks: file_tasks.groups("genre"), self._list_genres, key="genres"
             )
         else:
-            members = playlists.members(library)
-            self._list(
-                [(each.name, np.array(members[each.id], np.int64)) for each in playlists.every(library)]
-            )
+            members, every = playlists.members(library), playlists.every(library)
+            members |= {
+                each.id: playlists.track_ids(playlists.entries(library, each.id))
+                for each in every
+                if each.rule
+            }
+            self._list([(each.name, np.array(members[each.id], np.int64)) for each in every])
 
     def _list_genres(self, groups: Groups) -> None:
         largest = np.argsort(-np.diff(groups.starts))[:_MOST_LISTED]
@@ -86,16 +108,24 @@ class MapPage(Page):
 
     def _list(self, groups: Sequence[tuple[str, Ids]]) -> None:
         ranked = sorted(groups, key=lambda group: -len(group[1]))
+        picked = {self._wanted} if self._wanted else {item.text() for item in self._legend.selectedItems()}
+        self._groups, self._wanted = [ids for _, ids in ranked], ""
+        self._legend.blockSignals(True)
         self._legend.clear()
-        self._groups = [ids for _, ids in ranked]
         self._legend.addItems([name for name, _ in ranked])
+        for index, (name, _) in enumerate(ranked):
+            self._legend.item(index).setSelected(name in picked)
+        self._legend.blockSignals(False)
         self._colour()
 
     def _colour(self) -> None:
-        """Colour the groups that the user picked in the legend, or else the largest."""
+        """Colour what the search finds, or the groups that are picked in the legend, or else the largest."""
         picked = [index.row() for index in self._legend.selectedIndexes()] or range(len(self._groups))
-        chosen = dict(zip(picked, map(QColor, SERIES), strict=False))
+        chosen = {} if self._text else dict(zip(picked, map(QColor, SERIES), strict=False))
         colours = np.zeros(len(self.ids), np.uint32)
+        if self._text:
+            found = finding.find(self.session.library, self._text, self.session.rankings.get, among=self.ids)
+            colours[np.isin(self.ids, found.track_ids)] = COLOURS["accent"].rgb()
         for index, colour in chosen.items():
             colours[np.isin(self.ids, self._groups[index])] = colour.rgb()
         for index in range(self._legend.count()):

@@ -46,6 +46,14 @@ class Page(QWidget):
         self.refresh()
         self.ask()
 
+    @property
+    def is_searchable(self) -> bool:
+        return bool(self.tables)
+
+    def search(self, text: str) -> None:
+        for table in self.tables:
+            table.search(text)
+
     def refresh(self) -> None:
         """One of the page's `topics` has changed while it is shown."""
 

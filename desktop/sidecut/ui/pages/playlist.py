@@ -80,9 +80,10 @@ class PlaylistPage(Page):
             column(row(self.beside, margins=(10, 10, 10, 6)), self.suggestions, self.other, gap=0), "aside"
         )
         aside.setMinimumWidth(240)
-        self.table.setMinimumWidth(450)
+        self.table.setMinimumWidth(340)
         heading = self.heading(self._rule, self._match, self.split, self._order, self.export)
-        self.fill_with(heading, panes((self.table, 0), (aside, 420)))
+        both = panes((self.table, 640), (aside, 420))  # both give way as the page narrows
+        self.fill_with(heading, both)
 
     def open(self, subject: int) -> None:
         self.playlist = playlists.get(self.session.library, subject)

@@ -62,7 +62,7 @@ def start_qt() -> QApplication:
     qt.setApplicationName("Sidecut")
     qt.setDesktopFileName("sidecut")
     qt.setWindowIcon(theme.logo())
-    theme.follow_system(qt)
+    theme.start(qt)
     return qt
 
 

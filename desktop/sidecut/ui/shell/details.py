@@ -36,17 +36,17 @@ class Details(QScrollArea):
         self._track: Track | None = None
         self._soon = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._soon.timeout.connect(self._refresh)
-        session.selected.connect(self._follow)
+        session.selected.connect(self.follow)
         session.subscribe(self, SongTable.topics | {"playlists", "lookups", "namesakes"}, self._refresh_soon)
         session.covers.arrived.connect(self._show_cover)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
-    def _follow(self, table: SongTable) -> None:
-        if current := table.current():
-            self._track_id = current.track_id
-            self._refresh_soon()
+    def follow(self, table: SongTable | None) -> None:
+        current = table.current() if table else None
+        self._track_id = current.track_id if current else 0
+        self._refresh_soon()
 
     def _refresh_soon(self) -> None:
         if self.isVisible():

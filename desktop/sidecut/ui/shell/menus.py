@@ -1,36 +1,32 @@
-"""The menu bar and the context menus. Whatever a drag does, a command here does too."""
+"""The menu bar. Whatever a drag does, a command here does too."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Protocol
 
-from PySide6.QtCore import QPoint
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from sidecut import __version__
-from sidecut.library import destinations, folders, playlists, tracks
-from sidecut.library.destinations import Destination
-from sidecut.library.playlists import Playlist
-from sidecut.ui.commands import destinations as destination_commands
+from sidecut.library import folders, playlists, tracks
 from sidecut.ui.commands import library as library_commands
-from sidecut.ui.commands import playlists as playlist_commands
 from sidecut.ui.commands import songs as song_commands
 from sidecut.ui.commands.selection import Selection
 from sidecut.ui.dialogs.backups import BackupsDialog
 from sidecut.ui.dialogs.destination import DestinationDialog
 from sidecut.ui.dialogs.export import ExportDialog
+from sidecut.ui.dialogs.manual import ManualDialog
 from sidecut.ui.dialogs.problems import ProblemsDialog
 from sidecut.ui.dialogs.questions import ask
 from sidecut.ui.dialogs.settings import SettingsDialog
 from sidecut.ui.services.session import Session, demo_path
+from sidecut.ui.shell.place_menus import PlaceMenus
+from sidecut.ui.shell.places import PAGES
 from sidecut.ui.shell.playback_menu import fill_playback
-from sidecut.ui.shell.sidebar import PAGES, Sidebar
+from sidecut.ui.shell.sidebar import Sidebar
+from sidecut.ui.widgets import theme
+from sidecut.ui.widgets.menu import Key, fill, rebuilt, submenu
 from sidecut.ui.widgets.parts import as_menu_text
 from sidecut.work.log import log_path
-
-_Key = QKeySequence.StandardKey
-_Item = tuple[str, Callable[[], object]] | tuple[str, Callable[[], object], str | _Key] | None
 
 _ABOUT = f"""Sidecut {__version__}
 
@@ -59,22 +55,23 @@ class Shell(Protocol):
 class Menus:
     def __init__(self, window: Shell) -> None:
         self._window, self._session = window, window.session
-        self._menu_playlist: int | None = None  # the one under a context menu
         self.selection = Selection(self._session)
         bar = window.menuBar()
-        self._fill_file(_submenu(bar, "&File"))
-        self._fill_edit(_submenu(bar, "&Edit"))
-        self._fill_view(view := _submenu(bar, "&View"))
-        self._songs = self._fill_songs(_submenu(bar, "&Songs"))
-        self._playlist = self._fill_playlist(_submenu(bar, "&Playlist"))
-        fill_playback(_submenu(bar, "Play&back"), self._session, window.toggle_playing)
-        _fill(
-            _submenu(bar, "&Help"), ("About Sidecut", lambda: ask(self._session, f"{_ABOUT}{log_path()}", {}))
+        self._fill_file(submenu(bar, "&File"))
+        self._fill_edit(submenu(bar, "&Edit"))
+        self._fill_view(view := submenu(bar, "&View"))
+        self._songs = self._fill_songs(submenu(bar, "&Songs"))
+        self.places = PlaceMenus(self._session, window.sidebar, submenu(bar, "&Playlist"))
+        fill_playback(submenu(bar, "Play&back"), self._session, window.toggle_playing)
+        fill(
+            submenu(bar, "&Help"),
+            ("User Guide", lambda: ManualDialog(self._session).show(), Key.HelpContents),
+            ("Keys", lambda: ManualDialog(self._session, "Keys").show()),
+            None,
+            ("About Sidecut", lambda: ask(self._session, f"{_ABOUT}{log_path()}", {})),
         )
-        self._need_music = [self._songs, self._playlist, view]
+        self._need_music = [self._songs, self.places.playlist_menu, view]
         self._session.menu_wanted.connect(self._songs.popup)
-        window.sidebar.playlist_menu_wanted.connect(self._pop_playlist_menu)
-        window.sidebar.destination_menu_wanted.connect(self._pop_destination_menu)
 
     def set_has_music(self, has_music: bool) -> None:
         for menu in self._need_music:
@@ -82,14 +79,14 @@ class Menus:
 
     def _fill_file(self, menu: QMenu) -> None:
         session = self._session
-        _fill(
+        fill(
             menu,
-            ("Add Music Folder…", partial(library_commands.choose_folder, session), _Key.Open),
+            ("Add Music Folder…", partial(library_commands.choose_folder, session), Key.Open),
             ("Import Playlists…", partial(library_commands.choose_playlists, session), "Ctrl+Shift+O"),
             ("Export All Playlists…", self._export_all, "Ctrl+Shift+E"),
             ("New Destination…", lambda: DestinationDialog(session).open()),
             None,
-            ("Scan for Changes", partial(folders.request_scan, session.library), _Key.Refresh),
+            ("Scan for Changes", partial(folders.request_scan, session.library), Key.Refresh),
             ("Files with Problems…", lambda: ProblemsDialog(session).open()),
             (
                 "Forget Missing Tracks…",
@@ -107,7 +104,7 @@ class Menus:
 
     def _fill_edit(self, menu: QMenu) -> None:
         session, stack = self._session, self._session.undo_stack
-        undo, redo = _fill(menu, ("Undo", session.undo), ("Redo", session.redo))
+        undo, redo = fill(menu, ("Undo", session.undo), ("Redo", session.redo))
 
         def name_steps() -> None:
             for action, verb, steps in ((undo, "Undo", stack.done), (redo, "Redo", stack.undone)):
@@ -116,39 +113,50 @@ class Menus:
 
         session.undo_changed.connect(name_steps)
         name_steps()
-        undo.setShortcuts(_Key.Undo)
+        undo.setShortcuts(Key.Undo)
         redo.setShortcuts(
-            list({*QKeySequence.keyBindings(_Key.Redo), QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")})
+            list({*QKeySequence.keyBindings(Key.Redo), QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")})
         )
-        _fill(
+        fill(
             menu,
             None,
-            ("Cut", self.selection.cut, _Key.Cut),
-            ("Copy", self.selection.copy, _Key.Copy),
-            ("Paste", lambda: self.selection.paste(self._window.playlist_id), _Key.Paste),
+            ("Cut", self.selection.cut, Key.Cut),
+            ("Copy", self.selection.copy, Key.Copy),
+            ("Paste", lambda: self.selection.paste(self._window.playlist_id), Key.Paste),
             None,
-            ("Search", self._window.start_search, _Key.Find),
+            ("Search", self._window.start_search, Key.Find),
         )
 
     def _fill_view(self, menu: QMenu) -> None:
         go = self._session.go
         pages = [page for page in PAGES if page not in ("mix", "split")]
-        _fill(menu, *((PAGES[page][0], partial(go, page), f"Ctrl+{n}") for n, page in enumerate(pages, 1)))
-        _fill(
+        fill(menu, *((PAGES[page][0], partial(go, page), f"Ctrl+{n}") for n, page in enumerate(pages, 1)))
+        fill(
             menu,
             ("Queue", partial(go, "queue"), "Ctrl+U"),
             ("Evaluation Report", partial(go, "report")),
             None,
         )
-        _fill(menu, ("Song Details", self._window.toggle_details, "Ctrl+I"))
-        _rebuilt(
-            _submenu(menu, "Columns"),
+        fill(menu, ("Song Details", self._window.toggle_details, "Ctrl+I"))
+        rebuilt(
+            submenu(menu, "Columns"),
             lambda columns: self.selection.on_table(lambda t: t.header.fill_menu(columns)),
         )
+        rebuilt(submenu(menu, "Theme"), self._list_themes)
+
+    def _list_themes(self, menu: QMenu) -> None:
+        def choose(name: str) -> None:
+            self._session.remember("theme", name)
+            theme.choose(name)
+
+        actions = fill(menu, *((text, partial(choose, name)) for name, text in theme.THEMES.items()))
+        for action, name in zip(actions, theme.THEMES, strict=True):
+            action.setCheckable(True)
+            action.setChecked(name == (self._session.recall("theme") or "system"))
 
     def _fill_songs(self, menu: QMenu) -> QMenu:
         chosen = self.selection
-        _fill(
+        fill(
             menu,
             ("Play\tEnter", chosen.play),
             ("Preview\tShift+Enter", partial(chosen.play, preview=True)),
@@ -156,35 +164,35 @@ class Menus:
             ("Add to Queue", partial(chosen.enqueue, first=False), "Ctrl+Shift+Return"),
             None,
         )
-        _rebuilt(_submenu(menu, "Add to Playlist"), partial(self._list_playlists, move=False))
-        moving = _rebuilt(_submenu(menu, "Move to Playlist"), partial(self._list_playlists, move=True))
-        in_playlist = _fill(
+        fill(menu, ("Add to Playlist…", partial(chosen.send, move=False), "Ctrl+P"))
+        in_playlist = fill(
             menu,
+            ("Move to Playlist…", partial(chosen.send, move=True), "Ctrl+Shift+P"),
             ("Move Up", partial(chosen.nudge, -1), "Alt+Up"),
             ("Move Down", partial(chosen.nudge, 1), "Alt+Down"),
             ("Remove from Playlist\tDelete", chosen.remove),
         )
-        _fill(
+        fill(
             menu,
             None,
             ("Similar Songs", partial(chosen.request, "similar"), "Ctrl+L"),
             ("Make a Mix", partial(chosen.request, "mix"), "Ctrl+R"),
-            ("Path from One to the Other", partial(chosen.request, "path")),
+            ("Path from One Song to Another…", chosen.path),
             ("Split These Songs", chosen.split),
             None,
         )
         stars = (("★" * n or "None", partial(chosen.rate, n), f"Ctrl+Alt+{n}") for n in range(6))
-        _fill(_submenu(menu, "Rate"), *stars)
-        _rebuilt(_submenu(menu, "Keep Out of Suggestions"), self._list_exclusions)
-        _fill(
+        fill(submenu(menu, "Rate"), *stars)
+        rebuilt(submenu(menu, "Keep Out of Suggestions"), self._list_exclusions)
+        fill(
             menu,
             ("Show Details", partial(self._window.details.setVisible, True)),
             ("Open Folder", chosen.open_folder),
         )
-        (forget,) = _fill(menu, ("Forget…", chosen.forget))
+        (forget,) = fill(menu, ("Forget…", chosen.forget))
 
         def adapt() -> None:
-            for action in (moving.menuAction(), *in_playlist):
+            for action in in_playlist:
                 action.setEnabled(bool(chosen.table and chosen.table.playlist_id))
             forget.setVisible(bool(chosen.track and chosen.track.state != "present"))
 
@@ -192,117 +200,12 @@ class Menus:
         self._session.selected.connect(adapt)  # for the shortcuts
         return menu
 
-    def _fill_playlist(self, menu: QMenu) -> QMenu:
-        session, on = self._session, self._on_playlist
-        _fill(menu, ("New Playlist…", partial(playlist_commands.new, session), _Key.New), None)
-        _fill(
-            menu,
-            ("Split", on(playlist_commands.split), "Ctrl+T"),
-            ("Order for Flow…", on(playlist_commands.order)),
-            ("Export…", on(lambda session, playlist: ExportDialog(session, [playlist]).open()), "Ctrl+E"),
-        )
-        _rebuilt(_submenu(menu, "Send to Destination"), self._list_destinations)
-        *_, learn, apart, _ = _fill(
-            menu,
-            None,
-            ("Rename…", on(playlist_commands.rename), "F2"),
-            ("Rule or Conditions…", on(playlist_commands.edit_rule)),
-            ("Duplicate", on(playlist_commands.duplicate), "Ctrl+D"),
-            ("Merge Into…", on(playlist_commands.merge)),
-            ("Move to Folder…", on(playlist_commands.file_away)),
-            ("Take Back Dismissals", on(playlist_commands.clear_dismissals)),
-            ("Learn from This Playlist", on(playlist_commands.toggle_learning)),
-            ("Keep These Songs Out of the Rest", on(playlist_commands.toggle_apart)),
-            None,
-            ("Delete", on(playlist_commands.delete)),
-        )
-        learn.setCheckable(True)
-        apart.setCheckable(True)
-        menu.aboutToShow.connect(lambda: apart.setChecked(bool((own := self._target()) and own.apart)))
-        menu.aboutToShow.connect(lambda: learn.setChecked(bool((own := self._target()) and own.learn)))
-        return menu
-
-    def _target(self) -> Playlist | None:
-        playlist_id = self._menu_playlist or self._window.playlist_id
-        return playlists.get(self._session.library, playlist_id) if playlist_id else None
-
-    def _on_playlist(self, act: Callable[[Session, Playlist], object]) -> Callable[[], object]:
-        return lambda: (
-            act(self._session, own) if (own := self._target()) else self._session.say("Open a playlist first")
-        )
-
-    def _pop_playlist_menu(self, playlist_id: int, at: QPoint) -> None:
-        self._menu_playlist = playlist_id
-        try:
-            self._playlist.exec(at)
-        finally:
-            self._menu_playlist = None
-
-    def _pop_destination_menu(self, destination: Destination, at: QPoint) -> None:
-        session, menu = self._session, QMenu(self._window.sidebar)
-        _fill(
-            menu,
-            ("Sync Now", partial(destination_commands.set_paused, session, destination, False)),
-            ("Stop Syncing", partial(destination_commands.set_paused, session, destination, True)),
-            ("Change…", lambda: DestinationDialog(session, destination).open()),
-            ("Forget…", partial(destination_commands.forget, session, destination)),
-        )
-        menu.exec(at)
-        menu.deleteLater()
-
-    def _list_destinations(self, menu: QMenu) -> None:
-        session, ids = self._session, [own.id] if (own := self._target()) else []
-        for each in destinations.every(session.library) if ids else ():
-            _fill(menu, (as_menu_text(each.name), partial(destination_commands.send, session, each, ids[0])))
-        _fill(menu, ("New Destination…", lambda: DestinationDialog(session, start=ids).open()))
-
-    def _list_playlists(self, menu: QMenu, *, move: bool) -> None:
-        if not move:
-            _fill(
-                menu,
-                (
-                    "New Playlist…",
-                    lambda: playlist_commands.new(self._session, self.selection.payload.entries),
-                ),
-                None,
-            )
-        ordinary = (each for each in playlists.every(self._session.library) if not each.rule)
-        for playlist in sorted(ordinary, key=lambda each: each.name.casefold()):
-            _fill(menu, (as_menu_text(playlist.name), partial(self.selection.send, playlist.id, move=move)))
-
     def _list_exclusions(self, menu: QMenu) -> None:
         for text, exclusions in self.selection.exclusions().items():
-            _fill(menu, (as_menu_text(text), partial(song_commands.keep_out, self._session, exclusions)))
+            fill(menu, (as_menu_text(text), partial(song_commands.keep_out, self._session, exclusions)))
 
     def _export_all(self) -> None:
         if every := playlists.every(self._session.library):
             ExportDialog(self._session, every).open()
         else:
             self._session.say("There is no playlist to export yet")
-
-
-def _fill(menu: QMenu, *items: _Item) -> list[QAction]:
-    """Add commands, each a text, an act and perhaps a shortcut. None is a separator."""
-    actions = []
-    for item in items:
-        if item is None:
-            menu.addSeparator()
-            continue
-        actions.append(menu.addAction(item[0]))
-        actions[-1].triggered.connect(lambda _=False, act=item[1]: act())
-        if len(item) == 3:
-            actions[-1].setShortcut(QKeySequence(item[2]))
-    return actions
-
-
-def _submenu(parent: QMenu | QMenuBar, title: str) -> QMenu:
-    menu = QMenu(title, parent)
-    parent.addMenu(menu)
-    return menu
-
-
-def _rebuilt(menu: QMenu, fill: Callable[[QMenu], object]) -> QMenu:
-    """A menu that is filled anew each time it opens."""
-    menu.aboutToShow.connect(menu.clear)
-    menu.aboutToShow.connect(lambda: fill(menu))
-    return menu

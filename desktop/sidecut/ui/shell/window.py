@@ -11,6 +11,7 @@ from sidecut.library.database import Library
 from sidecut.library.topics import Topic
 from sidecut.ui.commands import library as commands
 from sidecut.ui.pages.drafts import MixPage, ProposedPage
+from sidecut.ui.pages.duplicates import DuplicatesPage
 from sidecut.ui.pages.library import LibraryPage
 from sidecut.ui.pages.map import MapPage
 from sidecut.ui.pages.misfits import MisfitsPage
@@ -25,11 +26,14 @@ from sidecut.ui.services.session import Place, Session
 from sidecut.ui.shell.details import Details
 from sidecut.ui.shell.menus import Menus
 from sidecut.ui.shell.notices import Banner, Toast
+from sidecut.ui.shell.places import PinnedPlaces
 from sidecut.ui.shell.player_bar import PlayerBar
 from sidecut.ui.shell.query_bar import QueryBar
 from sidecut.ui.shell.sidebar import Sidebar
 from sidecut.ui.songs import dragging
-from sidecut.ui.widgets.parts import column, named, panel, panes
+from sidecut.ui.songs.table import SongTable
+from sidecut.ui.widgets import theme
+from sidecut.ui.widgets.parts import column, label, named, panel, panes
 from sidecut.ui.widgets.theme import icon
 
 _PAGES: dict[str, Callable[[Session], Page]] = {  # each is made when it is first visited
@@ -40,10 +44,13 @@ _PAGES: dict[str, Callable[[Session], Page]] = {  # each is made when it is firs
     "proposed": ProposedPage,
     "mix": MixPage,
     "map": MapPage,
+    "duplicates": DuplicatesPage,
     "split": SplitPage,
     "report": ReportPage,
     "queue": QueuePage,
 }
+_FRAME = QSize(0, 32)  # room for a title bar
+_REMEMBERED = ("unsorted", "misfits", "proposed", "map", "duplicates")
 
 
 class Window(QMainWindow):
@@ -51,6 +58,7 @@ class Window(QMainWindow):
         super().__init__()
         self.setAcceptDrops(True)
         session = self.session = Session(library, self)
+        theme.choose(session.recall("theme") or "system")
         self.setWindowTitle("Sidecut demo" if session.is_demo else "Sidecut")
         self.place = Place("library")
         self._pages: dict[str, Page] = {}
@@ -62,10 +70,15 @@ class Window(QMainWindow):
         self.sidebar, self.details, self.banner = Sidebar(session), Details(session), Banner(session)
         self.bar = PlayerBar(session, self.toggle_playing)
         self.welcome = WelcomePage(session)
-        side = panel(column(self.search, self.sidebar, margins=(10, 14, 10, 0), gap=10), "side")
+        self.pinned = PinnedPlaces(session)
+        places = column(self.pinned, self.sidebar, gap=0)
+        side = panel(column(self.search, places, margins=(10, 14, 10, 0), gap=10), "side")
+        self.tally = label(kind="quiet")
+        self.tally.setObjectName("tally")
+        self.tally.setAlignment(Qt.AlignmentFlag.AlignCenter)
         side.setMinimumWidth(170)
         self.query_bar = QueryBar(session, self.search)
-        middle = column(self.banner, self.query_bar, self._stack, gap=0)
+        middle = column(self.banner, self.query_bar, self._stack, self.tally, gap=0)
         middle.setStretch(2, 1)
         self._panes = panes((side, 220), (panel(middle), 0), (self.details, 270))
         self._whole = column(self._panes, self.bar, gap=0)
@@ -80,6 +93,7 @@ class Window(QMainWindow):
         self.search.returnPressed.connect(self._enter_results)
         session.said.connect(self.toast.say)
         session.going.connect(self._go)
+        session.selected.connect(self._count_selection)
         session.subscribe(self, {"folders", "playlists"}, self._show_face)
         session.changed.connect(self._refresh_page)
         session.recommendations_changed.connect(lambda: self.page.ask())
@@ -112,11 +126,21 @@ class Window(QMainWindow):
         self.place = place
         self._stack.setCurrentWidget(self.page)
         self.page.open(place.subject)
-        self.menus.selection.table = next(iter(self.page.tables), None)
-        self.query_bar.follow(self.menus.selection.table, is_whole_library=place.page == "library")
+        table = self.menus.selection.table = next(iter(self.page.tables), None)
+        self.query_bar.follow(table, is_whole_library=place.page == "library")
+        self.details.follow(table)
+        self._count_selection(table)
+        self.pinned.mark(self.place)
         self.sidebar.mark(self.place)
-        if not self.sidebar.hasFocus() or QApplication.mouseButtons():
+        if not (self.sidebar.hasFocus() or self.pinned.hasFocus()) or QApplication.mouseButtons():
             self._focus_songs()
+
+    def _count_selection(self, table: SongTable | None) -> None:
+        if table and table.window() is not self:
+            return
+        ids = table.songs.shown[table.selected_rows()] if table else None
+        self.tally.setText(f"Selected: {self.page.amount(ids)}" if ids is not None and len(ids) > 1 else "")
+        self.tally.setVisible(bool(self.tally.text()))
 
     def _focus_songs(self) -> None:
         for table in self.page.tables[:1]:
@@ -128,12 +152,11 @@ class Window(QMainWindow):
             table.select(range(min(1, table.songs.rowCount())))
 
     def _search(self, text: str) -> None:
-        if text and not self.page.tables:
+        if text and not self.page.is_searchable:
             self._go(Place("library"))
             self.search.setFocus()
             self.search.setText(text)
-        for table in self.page.tables:
-            table.search(text)
+        self.page.search(text)
 
     def _refresh_page(self, changed: set[Topic]) -> None:
         if changed & self.page.topics:
@@ -147,13 +170,14 @@ class Window(QMainWindow):
 
     def _restore(self) -> None:
         state = self.session.recall("window") or {}
-        self.resize(QSize(1280, 720).boundedTo(self.screen().availableSize()))
+        self.resize(QSize(1280, 720).boundedTo(self.screen().availableSize() - _FRAME))
         self.restoreGeometry(QByteArray.fromHex(state.get("geometry", "").encode()))
         self._panes.restoreState(QByteArray.fromHex(state.get("panes", "").encode()))
         self.details.setVisible(state.get("details", False))
         self.bar.volume.setValue(state.get("volume", 80))
         exists = any(each.id == state.get("playlist") for each in playlists.every(self.session.library))
-        self._go(Place("playlist", state["playlist"]) if exists else Place("library"))
+        page = state["page"] if state.get("page") in _REMEMBERED else "library"
+        self._go(Place("playlist", state["playlist"]) if exists else Place(page))
         self._show_face()
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -166,6 +190,7 @@ class Window(QMainWindow):
             "panes": bytes(self._panes.saveState().data()).hex(),
             "details": not self.details.isHidden(),
             "volume": self.bar.volume.value(),
+            "page": self.place.page,
             "playlist": self.playlist_id,
         }
         self.session.remember("window", state)

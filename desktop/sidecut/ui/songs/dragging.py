@@ -9,7 +9,7 @@ from PySide6.QtGui import QDropEvent
 
 from sidecut.library import playlists, tracks
 from sidecut.library.database import Library
-from sidecut.library.playlists import Entry, Reference
+from sidecut.library.playlists import Entry, Playlist, Reference
 
 _FORMAT = "application/x-sidecut-songs"
 _PLAYLIST_FORMAT = "application/x-sidecut-playlist"
@@ -46,18 +46,18 @@ def unpack(library: Library, data: QMimeData) -> DragPayload | list[Path]:
     return local_files(data)
 
 
-def pack_playlist(library: Library, playlist_id: int) -> QMimeData:
+def pack_playlists(library: Library, playlist_ids: list[int]) -> QMimeData:
     data = QMimeData()
-    data.setData(_PLAYLIST_FORMAT, json.dumps([str(library.path), playlist_id]).encode())
+    data.setData(_PLAYLIST_FORMAT, json.dumps([str(library.path), playlist_ids]).encode())
     return data
 
 
-def playlist_in(library: Library, data: QMimeData) -> int | None:
-    """The id of the playlist that is dragged, if it is one of this library's."""
+def playlists_in(library: Library, data: QMimeData) -> list[Playlist]:
+    """The playlists that are dragged, if they are this library's."""
     if not data.hasFormat(_PLAYLIST_FORMAT):
-        return None
-    origin, playlist_id = json.loads(bytes(data.data(_PLAYLIST_FORMAT).data()))
-    return int(playlist_id) if origin == str(library.path) else None
+        return []
+    origin, ids = json.loads(bytes(data.data(_PLAYLIST_FORMAT).data()))
+    return [each for each in playlists.every(library) if each.id in ids and origin == str(library.path)]
 
 
 def local_files(data: QMimeData) -> list[Path]:

@@ -11,6 +11,9 @@ from sidecut.library.search import Sort
 from sidecut.ui.services.session import Session
 from sidecut.ui.songs.columns import Column
 
+#: Below this share of their usual widths, titles are too short to read. The album then leaves them its room.
+_TIGHTEST = 0.7
+
 
 class Header(QHeaderView):
     sorted = Signal(object)  # a Sort, or None for the list's own order
@@ -37,34 +40,36 @@ class Header(QHeaderView):
         self.setSortIndicatorShown(True)
         self.setSortIndicatorClearable(True)
         self.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-        shown = session.recall(self._key) or shown
+        self._wanted = set(session.recall(self._key) or shown)
         for section, column in enumerate(columns):
             self.resizeSection(section, column.width)
-            self.setSectionHidden(section, column.sortable and column.key not in shown)
+            self.setSectionHidden(section, column.sortable and column.key not in self._wanted)
         self.sortIndicatorChanged.connect(self._sort)
         self.sectionResized.connect(self._resized)
 
     def fit(self) -> None:
         """Share the width among the flexible columns, in the proportions that they have."""
-        shown = [section for section in range(self.count()) if not self.isSectionHidden(section)]
-        flexible = [section for section in shown if self._columns[section].flexible]
-        room = self._table.viewport().width() - sum(
-            self.sectionSize(each) for each in shown if each not in flexible
-        )
+        columns, self._fitting = self._columns, True
+        shown = [at for at, column in enumerate(columns) if column.key in self._wanted or not column.sortable]
+        flexible = [at for at in shown if columns[at].flexible]
+        fixed = sum(self.sectionSize(at) or columns[at].width for at in shown if at not in flexible)
+        room = self._table.viewport().width() - fixed
+        if room < _TIGHTEST * sum(columns[at].width for at in flexible):
+            shown, flexible = (
+                [at for at in each if columns[at].key != "album"] for each in (shown, flexible)
+            )
+        for section in range(self.count()):
+            self.setSectionHidden(section, section not in shown)
         total = sum(self._shares[section] for section in flexible)
-        self._fitting = True
         for section in flexible:
-            width = max(self._columns[section].width // 2, int(room * self._shares[section] / total))
-            self.resizeSection(section, width)
+            least = columns[section].width // 3
+            self.resizeSection(section, max(least, int(room * self._shares[section] / total)))
         self._fitting = False
 
     def reveal(self, wanted: Collection[str], *, among: Collection[str]) -> None:
         """Of the columns `among`, show only the `wanted` and those that the user has chosen."""
         self._revealed = set(wanted) - set(chosen := self._session.recall(self._key) or ())
-        self._fitting = True
-        for section, column in enumerate(self._columns):
-            if column.key in among:
-                self.setSectionHidden(section, column.key not in (*wanted, *chosen))
+        self._wanted = self._wanted.difference(among).union(wanted, chosen)
         self.fit()
 
     def fill_menu(self, menu: QMenu) -> None:
@@ -72,7 +77,7 @@ class Header(QHeaderView):
             if column.sortable and column.key != "title":
                 action = menu.addAction(column.heading, partial(self._toggle, section))
                 action.setCheckable(True)
-                action.setChecked(not self.isSectionHidden(section))
+                action.setChecked(column.key in self._wanted)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = QMenu(self)
@@ -81,12 +86,10 @@ class Header(QHeaderView):
         menu.popup(event.globalPos())
 
     def _toggle(self, section: int) -> None:
-        self._fitting = True
-        self.setSectionHidden(section, not self.isSectionHidden(section))
+        self._wanted ^= {key := self._columns[section].key}
+        self._revealed.discard(key)
         self.fit()
-        shown = [column.key for each, column in enumerate(self._columns) if not self.isSectionHidden(each)]
-        self._revealed.discard(self._columns[section].key)
-        self._session.remember(self._key, [key for key in shown if key not in self._revealed])
+        self._session.remember(self._key, sorted(self._wanted - self._revealed))
 
     def _resized(self) -> None:
         if not self._fitting:

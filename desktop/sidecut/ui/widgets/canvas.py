@@ -1,10 +1,10 @@
 """The map's picture. Many songs are written straight into an image, which keeps 100,000 fluid."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QImage,
@@ -45,11 +45,14 @@ class Canvas(QWidget):
         self._describe = describe
         self._points = np.zeros((0, 2), np.float32)  # from -0.5 to 0.5
         self._colours = np.zeros(0, np.uint32)  # 0 for a song in no group
+        self._names: Mapping[int, str] = {}
         self._zoom, self._shift = 1.0, np.zeros(2, np.float32)
         self._trail: list[QPointF] = []  # the pointer's way since it was pressed
         self._is_lasso = False
 
-    def show_points(self, points: NDArray[np.float32]) -> None:
+    def show_points(self, points: NDArray[np.float32], names: Mapping[int, str]) -> None:
+        """`names` are written over the points at their indices, as many as have room."""
+        self._names = names
         if len(points):
             low, high = points.min(axis=0), points.max(axis=0)
             points = (points - (low + high) / 2) / np.maximum(high - low, 1e-9)
@@ -61,9 +64,11 @@ class Canvas(QWidget):
         self._layers = np.argsort(colours != 0, kind="stable")  # songs in no group go underneath
         self.update()
 
-    def on_screen(self) -> NDArray[np.float32]:
+    def on_screen(self, which: list[int] | slice = slice(None)) -> NDArray[np.float32]:
         size = np.array([self.width(), self.height()], np.float32)
-        return np.asarray(self._points * (0.9 * self._zoom * size) + (size / 2 + self._shift), np.float32)
+        return np.asarray(
+            self._points[which] * (0.9 * self._zoom * size) + (size / 2 + self._shift), np.float32
+        )
 
     def pan(self, across: float, down: float) -> None:
         self._shift += (across, down)
@@ -80,15 +85,42 @@ class Canvas(QWidget):
         points = self.on_screen()[self._layers]
         seen = ((points >= 0) & (points < (self.width() - 1, self.height() - 1))).all(axis=1)
         points, colours = points[seen], self._colours[self._layers][seen]
+        marked = np.count_nonzero(colours)
         colours[colours == 0] = COLOURS["edge"].rgb()
         radius = float(np.clip(0.14 * np.sqrt(self.width() * self.height() / max(len(points), 1)), 0.5, 5.5))
         if len(points) > _MOST_SMOOTH:
             painter.drawImage(0, 0, self._picture(points, colours, radius))
-            return
+            if marked > _MOST_SMOOTH:
+                return
+            # A few coloured songs are drawn again and larger, or they would be lost among the rest.
+            points, colours, radius = (
+                points[len(points) - marked :],
+                colours[len(points) - marked :],
+                max(radius, 3),
+            )
         painter.setPen(Qt.PenStyle.NoPen)
         for (x, y), colour in zip(points.tolist(), colours.tolist(), strict=True):
             painter.setBrush(QColor(colour))
             painter.drawEllipse(QPointF(x, y), radius, radius)
+
+    def _draw_names(self, painter: QPainter) -> None:
+        taken: list[QRectF] = []
+        backing = QColor(COLOURS["paper"])
+        backing.setAlphaF(0.6)
+        for (x, y), name in zip(
+            self.on_screen(list(self._names)).tolist(), self._names.values(), strict=True
+        ):
+            area = QRectF(self.fontMetrics().boundingRect(name)).adjusted(-6, -2, 6, 2)
+            area.moveCenter(QPointF(x, y))
+            if self.rect().contains(round(x), round(y)):
+                area.moveLeft(max(0, min(area.left(), self.width() - area.width())))
+            if not any(map(area.intersects, taken)):
+                taken.append(area)
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(backing)
+                painter.drawRoundedRect(area, 5, 5)
+                painter.setPen(COLOURS["ink"])
+                painter.drawText(area, Qt.AlignmentFlag.AlignCenter, name)
 
     def _picture(self, points: NDArray[np.float32], colours: NDArray[np.uint32], radius: float) -> QImage:
         ratio = self.devicePixelRatio()
@@ -131,6 +163,7 @@ class Canvas(QWidget):
                 return
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._draw_songs(painter)
+            self._draw_names(painter)
             if self._is_lasso and self._trail:
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.setPen(QPen(COLOURS["ink"], 1.5, Qt.PenStyle.DashLine))

@@ -1,15 +1,17 @@
-"""Colours, icons and the style sheet, light or dark as the system is."""
+"""Colours, icons and the style sheet, light or dark."""
 
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from string import Template
+from typing import cast
 
 import qtawesome
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
+THEMES = {"system": "As the System", "light": "Light", "dark": "Dark"}
 _RESOURCES = files("sidecut_resources")
 _LIGHT_AND_DARK = {
     "paper": ("#ffffff", "#17181d"),
@@ -37,7 +39,7 @@ _ROLES = {
 #: Colours for groups, such as playlists on the map, that read on both light and dark.
 SERIES = ("#e8603a", "#17a398", "#4f7fe0", "#d9a21b", "#a862d6", "#5faa3c", "#e0569b", "#38aede", "#a8764f")
 
-# `apply` changes these in place, so whatever holds one, an icon included, follows the system.
+# `apply` changes these in place, so whatever holds one, an icon included, follows the theme.
 COLOURS = {name: QColor(light) for name, (light, _) in _LIGHT_AND_DARK.items()}
 
 
@@ -56,11 +58,20 @@ def apply(application: QApplication, *, dark: bool) -> None:
     application.setStyleSheet(sheet.substitute(shades, folder=Path(str(_RESOURCES)).as_posix()))
 
 
-def follow_system(application: QApplication) -> None:
-    hints = application.styleHints()
+def start(application: QApplication) -> None:
     application.setStyle("Fusion")
-    hints.colorSchemeChanged.connect(lambda scheme: apply(application, dark=scheme == Qt.ColorScheme.Dark))
-    apply(application, dark=hints.colorScheme() == Qt.ColorScheme.Dark)
+    application.styleHints().colorSchemeChanged.connect(lambda: choose(application.property("theme")))
+    choose("system")
+
+
+def choose(name: str) -> None:
+    """Use one of `THEMES` from now on."""
+    application = cast(QApplication, QApplication.instance())
+    application.setProperty("theme", name)
+    is_system_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    dark = is_system_dark if name == "system" else name == "dark"
+    if not application.styleSheet() or COLOURS["paper"].name() != _LIGHT_AND_DARK["paper"][dark]:
+        apply(application, dark=dark)
 
 
 @cache

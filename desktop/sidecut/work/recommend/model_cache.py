@@ -16,7 +16,7 @@ from sidecut.taste.suggest import families
 from sidecut.taste.suggest.method import Fitted
 from sidecut.work.recommend.catalogue import Catalogue
 from sidecut.work.recommend.reserves import Reserves
-from sidecut.work.recommend.results import SONG_TOPICS
+from sidecut.work.recommend.results import SONG_TOPICS, MapLayout
 from sidecut.work.recommend.word_ranking import WordRanker
 
 
@@ -62,9 +62,15 @@ class ModelCache:
         )
 
     @cached_property
-    def layout(self) -> Floats:
+    def layout(self) -> MapLayout:
         """It does not follow edits, or the map would change under the user's hands."""
-        return map_layout.layout(embedding.blended(self.space, self.profiles))
+        from sidecut.taste.regions import regions  # loads scikit-learn
+
+        space, rows = self.space, np.flatnonzero(self.space.known)
+        described = space.view("context topics").any(axis=1)
+        places = map_layout.layout(embedding.blended(space, self.profiles)[rows], described[rows])
+        named = {int(np.searchsorted(rows, row)): name for name, row in regions(space, rows, places)}
+        return MapLayout(self.catalogue.ids[rows], places, named, len(space) - len(rows))
 
     @property
     def profiles(self) -> Floats:

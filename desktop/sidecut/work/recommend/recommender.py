@@ -6,6 +6,7 @@ it is told to, since loading them takes seconds in a large library.
 
 import gc
 import time
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, astuple
 from pathlib import Path
@@ -13,10 +14,11 @@ from typing import Any
 
 import numpy as np
 
+from sidecut import names
 from sidecut.errors import SidecutError
-from sidecut.library import feedback, playlists, settings
+from sidecut.library import feedback, playlists, settings, tracks
 from sidecut.library.database import Library
-from sidecut.taste import mix, order, similar, split, suggest
+from sidecut.taste import holiday, mix, order, similar, split, suggest
 from sidecut.taste.songs import Rows
 from sidecut.taste.split.ways import ways
 from sidecut.taste.suggest import families, ranking
@@ -90,7 +92,15 @@ class Recommender:
         return Suggestions(songs, fitted.exact, weak)
 
     def rank(self, words: str) -> Ranking:
-        return self._loaded().word_ranker.rank(words)
+        """Holiday songs and those kept apart are left out, unless the words are about them."""
+        cache = self._loaded()
+        found = cache.word_ranker.rank(words)
+        rows = cache.catalogue.rows(found.track_ids.tolist())
+        everywhere = settings.load(self._library).holiday_everywhere or bool(holiday.is_named(words))
+        kept = cache.reserves.open_to(rows[found.fits], with_holiday=everywhere)[rows]
+        return Ranking(
+            found.track_ids[kept], found.scores[kept], found.fits[kept], found.near[kept], found.describes
+        )
 
     def refresh_smart_playlists(self) -> None:
         self.drop_stale_songs()
@@ -221,9 +231,37 @@ class Recommender:
         positions = [source.get(position, position) for position in range(len(entries))]
         return Flow(positions, found.before.tolist(), found.after.tolist(), found.summary)
 
-    def map_layout(self) -> MapLayout:
+    def likely_playlists(self, track_ids: Sequence[int]) -> dict[int, float]:
+        """For each playlist that is learned from, the mean chance that these songs belong in it."""
+        cache, rows = self._cache_with(track_ids[:_SONGS_AT_ONCE])
+        fitted = cache.fitted_method()
+        if not (len(rows) and fitted.playlists):
+            return {}
+        return dict(zip(fitted.playlists, fitted.probabilities(rows).mean(axis=0).tolist(), strict=True))
+
+    def duplicates(self) -> list[list[int]]:
+        """The tracks of each song that the library has more than once, with the best copy first."""
         cache = self._loaded()
-        return MapLayout(cache.catalogue.ids, cache.layout)
+        groups = cache.space.duplicate_groups
+        repeated = np.flatnonzero(np.bincount(groups)[groups] > 1)
+        ids = cache.catalogue.track_ids(repeated)
+        known = tracks.by_id(self._library, ids)
+        songs = defaultdict(list)
+        for group, track_id in zip(groups[repeated].tolist(), ids, strict=True):
+            if track_id in known and known[track_id].state in ("present", "offline"):
+                songs[group].append(known[track_id])
+        ranked = [
+            sorted(each, key=lambda copy: copy.quality, reverse=True) for each in songs.values() if each[1:]
+        ]
+        ranked.sort(
+            key=lambda copies: min(
+                (not copy.artist, names.fold(f"{copy.artist} {copy.name}")) for copy in copies
+            )
+        )
+        return [[copy.id for copy in copies] for copies in ranked]
+
+    def map_layout(self) -> MapLayout:
+        return self._loaded().layout
 
     def evaluate(self, *, progress: Progress) -> list[dict[str, Any]]:
         """One row for each method of each task, cross-validated on the user's playlists."""

@@ -92,6 +92,8 @@ class Flow(NamedTuple):
 class MapLayout(NamedTuple):
     track_ids: NDArray[np.int64]
     points: NDArray[np.float32]
+    regions: dict[int, str]  # each one's name, by the index of the point at its centre; the largest first
+    unplaced: int  # songs that have neither tags nor an analysis
 
 
 class Ranking(NamedTuple):

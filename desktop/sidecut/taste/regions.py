@@ -1,0 +1,45 @@
+"""Names for the parts of the map."""
+
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.cluster import KMeans
+
+from sidecut.taste import naming
+from sidecut.taste.songs import Floats, Rows
+from sidecut.taste.space import SongSpace
+
+_MOST_REGIONS = 24
+_LEAST_SONGS = 12  # for each region
+_SAMPLE = 4000
+_LONGEST = 28  # letters
+
+
+class Region(NamedTuple):
+    name: str
+    row: int  # of the song at its centre
+
+
+def regions(space: SongSpace, rows: Rows, places: Floats) -> list[Region]:
+    """The clusters of `rows` at `places` that one name describes, the largest first and each name once."""
+    sample = np.random.default_rng(0).permutation(len(rows))[:_SAMPLE]
+    rows, places = rows[sample], places[sample]
+    if (count := min(_MOST_REGIONS, len(rows) // _LEAST_SONGS)) < 2:
+        return []
+    clusters = KMeans(count, n_init=1, random_state=0).fit(places)
+    found: dict[str, Region] = {}
+    for cluster in np.argsort(-np.bincount(clusters.labels_), kind="stable"):
+        inside = clusters.labels_ == cluster
+        if name := _short(naming.name(space, rows[inside], rows[~inside])):
+            central = np.linalg.norm(places[inside] - clusters.cluster_centers_[cluster], axis=1).argmin()
+            found.setdefault(name, Region(name, int(rows[inside][central])))
+    return list(found.values())
+
+
+def _short(name: naming.Name) -> str:
+    """A name with a genre or an artist in it, cut down to those if it is long. Else nothing."""
+    nouns = [trait.text for trait in name.traits if trait.kind in ("term", "artist")]
+    if name.is_partial or not nouns:
+        return ""
+    first = nouns[0].split(", ")[0].removesuffix(" and others").removesuffix(" and more")
+    return name.text if len(name.text) <= _LONGEST else first[0].upper() + first[1:]

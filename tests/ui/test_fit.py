@@ -1,0 +1,81 @@
+"""The window on a small screen, in either theme, and its manual."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QUrl
+from PySide6.QtWidgets import QLabel, QMenu
+
+from sidecut.library import playlists
+from sidecut.ui.dialogs import manual
+from sidecut.ui.pages.drafts import MixRequest
+from sidecut.ui.widgets.theme import COLOURS
+from tests.ui.driving import PATIENCE, cell, click, command, dialog
+
+
+def test_every_page_fits_a_small_screen_with_details_open(qtbot, window):
+    overgrown = playlists.named(window.session.library, "Overgrown").id
+    window.details.show()
+    pages = dict.fromkeys(["unsorted", "misfits", "proposed", "map", "duplicates", "report", "library"])
+    for page, subject in (
+        pages | {"mix": MixRequest("mix", [1]), "split": overgrown, "playlist": overgrown}
+    ).items():
+        window.session.go(page, subject)
+        qtbot.wait(1)
+        least = window.minimumSizeHint()
+        assert (page, max(least.width(), 1024), max(least.height(), 560)) == (page, 1024, 560)
+
+
+def test_titles_keep_their_room_beside_details(qtbot, window):
+    window.resize(1280, 720)
+    window.session.go("playlist", playlists.named(window.session.library, "Overgrown").id)
+    table = window.page.table
+    qtbot.waitUntil(lambda: cell(table, 0, "album").width() > 0)
+    window.details.show()
+    qtbot.waitUntil(lambda: cell(table, 0, "album").width() == 0)
+    assert cell(table, 0).width() >= 200
+
+
+def test_details_and_the_tally_follow_the_page(qtbot, window):
+    def texts():
+        return [each.text() for each in window.details.widget().findChildren(QLabel)]
+
+    window.details.show()
+    table = window.page.table
+    click(table, cell(table, 0))
+    qtbot.waitUntil(lambda: table.songs.row(0).track.name in texts())
+    assert window.tally.isHidden()
+    table.select([0, 1, 2])
+    assert window.tally.text().startswith("Selected: 3 songs · ")
+    window.session.go("unsorted")
+    qtbot.waitUntil(lambda: texts() == ["Select a song to see its details."])
+    assert window.tally.isHidden()
+
+
+def test_the_theme_is_chosen_and_remembered(window):
+    (menu,) = [each for each in window.findChildren(QMenu) if each.title() == "Theme"]
+    menu.aboutToShow.emit()
+    command(window, "Dark")
+    assert COLOURS["paper"].lightness() < COLOURS["ink"].lightness()
+    assert window.session.recall("theme") == "dark"
+
+
+def test_help_opens_the_guide_at_the_keys_and_follows_its_links(qtbot, window, monkeypatch):
+    monkeypatch.setattr(manual, "files", lambda _: Path(__file__).parents[2])
+    command(window, "Keys")
+    pages = dialog(qtbot, window, manual.ManualDialog).pages
+    assert pages.textCursor().block().text() == "Keys"
+    pages.anchorClicked.emit(QUrl("cli.md"))
+    assert "sidecut" in pages.toPlainText()
+    assert pages.source().fileName() == "cli.md"
+
+
+def test_the_map_highlights_a_search_or_a_playlist_in_place(qtbot, window):
+    def highlighted():
+        return set(window.page.ids[window.page.canvas._colours != 0].tolist())
+
+    library = window.session.library
+    campfire, track = playlists.named(library, "Campfire"), window.page.table.songs.row(0).track
+    window.session.go("map", campfire.id)
+    qtbot.waitUntil(lambda: highlighted() == set(playlists.members(library)[campfire.id]), timeout=PATIENCE)
+    window.search.setText(track.name)
+    assert (window.place.page, highlighted()) == ("map", {track.id})
