@@ -1,3 +1,6 @@
+import sys
+
+import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
@@ -118,3 +121,15 @@ def test_the_bar_fits_a_small_window_and_a_click_shows_a_whole_error(qtbot, wind
     assert window.bar.minimumSizeHint().width() <= 1000
     window.bar.activity.notice.click()
     assert dialog(qtbot, window, QMessageBox).text() == error
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems have no sound server to wait for")
+def test_without_a_sound_server_each_try_says_so(window, monkeypatch, tmp_path):
+    monkeypatch.setenv("PULSE_SERVER", f"unix:{tmp_path}/none")
+    monkeypatch.setenv("PIPEWIRE_RUNTIME_DIR", str(tmp_path))
+    said = []
+    window.session.said.connect(said.append)
+    open_playlist(window)[0].play()
+    window.toggle_playing()
+    assert ["cannot be played" in text for text in said] == [True, True]
+    assert not window.session.player.is_playing

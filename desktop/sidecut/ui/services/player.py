@@ -5,6 +5,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QObject, Qt, Signal
 
 from sidecut.errors import SidecutError
@@ -181,8 +182,8 @@ class Player(QObject):
             queue = self._preview.queue
             if queue.follow(listed):
                 self._go_on(playing=self.is_playing, asked=True)
-            if queue.current in shown:
-                queue.start(shown, list(shown).index(queue.current), listed=listed)
+            if len(rows := np.flatnonzero(np.equal(shown, queue.current or 0))):
+                queue.start(shown, int(rows[np.abs(rows - queue.index).argmin()]), listed=listed)
 
     def close(self) -> None:
         self._playback.close()
