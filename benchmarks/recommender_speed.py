@@ -1,23 +1,59 @@
 """The recommender and every command, on a large library.
 
-python -m benchmarks.recommender_speed FOLDER TRACKS
+    python -m benchmarks.recommender_speed FOLDER TRACKS [--limits]
+
+The library is copied, and its fits are dropped, so "the very first time" is that. `--limits` measures only
+the starts and the commands that ask the recommender, each beside its limit at 100,000 tracks, and then the
+first suggestions of a new library of 7,400 tracks.
 """
 
-import resource
+import os
 import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
-from benchmarks.large_library import from_arguments
+import psutil
+
+from benchmarks.large_library import from_arguments, write_music
 from benchmarks.timing import report, seconds
-from sidecut.library import playlists, search, tracks
+from sidecut.library import fits, playlists, search, tracks
 from sidecut.library.database import Library
 from sidecut.library.edits import editing
 from sidecut.library.playlists import Entry
-from sidecut.work import services
+from sidecut.work import music_folders, services
+from sidecut.work.ingest import scanning
 from sidecut.work.process.children import Child
+
+NEW_LIBRARY = 7_400
+
+
+def add_song(library: Library, playlist_id: int, track_id: int) -> None:
+    with editing(library, "Add") as edit:
+        playlists.insert(edit, playlist_id, [Entry(track_id)])
+
+
+def peak_memory() -> float:
+    """Of the largest running child process, in MB. Linux only."""
+    files = (Path(f"/proc/{child.pid}/status").read_text() for child in psutil.Process().children())
+    return max(int(text.split("VmHWM:")[1].split()[0]) for text in files) / 1024
+
+
+def starts(library: Library) -> None:
+    fits.drop_outdated(library, "")
+    for name, limit in (("the very first time", 8), ("at the next start", 1.5)):
+        started = time.perf_counter()
+        with Child(services.recommender, library.path, background=False) as recommender:
+            recommender.receive()
+            recommender.call("suggest", 1, 25)
+            taken = time.perf_counter() - started
+            recommender.call("keep")
+            report(
+                f"first suggestions, {name}", taken, note=f"limit {limit}; {peak_memory():.0f} MB, limit 800"
+            )
+    report("the fits in the library", library.value("SELECT total(length(data)) FROM fits") / 1e6, "MB")
 
 
 def as_the_window_asks(library: Library) -> None:
@@ -28,15 +64,11 @@ def as_the_window_asks(library: Library) -> None:
         def timed(name: str, method: str, *args: object, **options: object) -> None:
             report(name, seconds(lambda: recommender.call(method, *args, **options)), "ms")
 
-        report(
-            "first suggestions",
-            seconds(lambda: (recommender.receive(), recommender.call("suggest", 1, 25))),
-            "ms",
-        )
+        recommender.receive()
+        recommender.call("suggest", 1, 25)
         timed("suggestions for another playlist", "suggest", 2, 25)
         for track_id in ids[:2]:
-            with editing(library, "Add") as edit:
-                playlists.insert(edit, 2, [Entry(track_id)])
+            add_song(library, 2, track_id)
             timed("suggestions after an edit", "suggest", 2, 25)
             timed("  and exactly", "suggest", 2, 25)
         timed("best playlists for the unsorted", "best_playlists", 3)
@@ -52,30 +84,72 @@ def as_the_window_asks(library: Library) -> None:
         timed("order", "order", 1)
         timed("proposals", "propose", 12)
         timed("map", "map_layout")
-    report(
-        "the recommender's peak memory", resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024, "MB"
+        report("the recommender's peak memory", peak_memory(), "MB")
+
+
+def command(library: Library, *arguments: object, note: str = "") -> None:
+    line = [sys.executable, "-m", "sidecut", "--library", library.path, *map(str, arguments)]
+    started = time.perf_counter()
+    _, failed, usage = os.wait4(subprocess.Popen(line, stdout=subprocess.DEVNULL).pid, 0)
+    taken = time.perf_counter() - started
+    if failed:
+        raise SystemExit(f"{arguments[0]} failed")
+    name = " ".join(str(each) for each in arguments[:2] if "/" not in str(each))
+    cost = f"{usage.ru_utime + usage.ru_stime:.1f} s of CPU, {usage.ru_maxrss / 1024:.0f} MB"
+    report(f"sidecut {name}", taken, note=f"{cost}; {note}" if note else cost)
+
+
+def questions(library: Library) -> None:
+    """Each command twice, since the first may compute views that no command before it needed."""
+    first, second = (
+        track.path for track in tracks.by_id(library, [1, 5_000 % tracks.count(library)]).values()
     )
-
-
-def commands(library: Library) -> None:
-    song, out = tracks.by_id(library, [1])[1].path, library.path.parent / "out"
+    fits.drop_outdated(library, "")
     for arguments in (
-        *(["playlists"], ["tracks", "--json"], ["scan"], ["analyse"], ["learn"]),
+        *(["suggest", "List 1"], ["misfits"], ["split", "List 1"], ["similar", first], ["mix", first]),
+        *(["path", first, second], ["order", "List 1"], ["propose"], ["find", "mellow rock"]),
+    ):
+        command(library, *arguments, note="the first time, limit 8")
+        command(library, *arguments, note="again, limit 2")
+    add_song(library, 2, int(search.unsorted(library)[0]))
+    command(library, "suggest", "List 1", note="after an edit, limit 2")
+
+
+def other_commands(library: Library) -> None:
+    out = library.path.parent / "out"
+    for arguments in (
+        *(["playlists"], ["tracks", "--json"], ["scan"], ["analyse"], ["learn"], ["sort", "--json"]),
         *(
             ["export", "List 1", "--to", out],
             ["export", "--all", "--to", out],
             ["import", out / "List 1.m3u8"],
         ),
-        *(["suggest", "List 1"], ["sort", "--json"], ["split", "List 1"], ["similar", song], ["propose"]),
     ):
-        command = [sys.executable, "-m", "sidecut", "--library", library.path, *arguments]
-        taken = seconds(lambda command=command: subprocess.run(command, capture_output=True, check=True))
-        report(f"sidecut {' '.join(str(each) for each in arguments[:2] if '/' not in str(each))}", taken)
+        command(library, *arguments)
+
+
+def new_library(folder: Path) -> None:
+    """Just scanned, with nothing learned, and with most of its songs in 60 playlists."""
+    write_music(folder / "music", NEW_LIBRARY)
+    with Library(folder / "new.db") as library:
+        music_folders.add(library, [folder / "music"])
+        scanning.scan(library)
+        ids = [track.id for track in sorted(tracks.every(library), key=lambda track: track.genres)]
+        with editing(library, "Fill") as edit:
+            for number in range(60):
+                songs = ids[120 * number : 120 * number + 100]
+                playlists.create(edit, f"List {number}", map(Entry, songs))
+        command(library, "suggest", "List 1", note=f"a new library of {NEW_LIBRARY:,}, limit 2")
 
 
 if __name__ == "__main__":
+    if only_limits := "--limits" in sys.argv:
+        sys.argv.remove("--limits")
     with tempfile.TemporaryDirectory() as scratch:
-        copy = Path(shutil.copy(from_arguments(__doc__)[0], scratch))
-        with Library(copy) as opened:
-            as_the_window_asks(opened)
-            commands(opened)
+        with Library(Path(shutil.copy(from_arguments(__doc__)[0], scratch))) as opened:
+            starts(opened)
+            questions(opened)
+            if not only_limits:
+                as_the_window_asks(opened)
+                other_commands(opened)
+        new_library(Path(scratch))

@@ -121,7 +121,9 @@ def test_untagged_songs_have_reasons_too():
 
 
 @pytest.mark.parametrize("method", ["default", "centroid"])
-def test_a_misplaced_song_is_sent_home(method):
+@pytest.mark.parametrize("most_pairs", [10**6, 0], ids=["small", "large"])
+def test_a_misplaced_song_is_sent_home(method, most_pairs, monkeypatch):
+    monkeypatch.setattr("sidecut.taste.suggest.misfits._MOST_PAIRS", most_pairs)
     stray = PLAYLISTS[2][0]
     playlists = {7: np.append(PLAYLISTS[0], stray), 5: PLAYLISTS[1], 9: PLAYLISTS[2][1:], 2: PLAYLISTS[3]}
     (misfit,) = misfits(SPACE, METHODS[method].fit(SPACE, playlists))

@@ -41,6 +41,8 @@ def count(library: Library, version: int) -> int:
 
 def store(library: Library, outcomes: Mapping[int, Tagging | str], version: int) -> None:
     """Record each track's tagging, or that it failed. Their words follow in `store_words`."""
+    if not outcomes:
+        return
     with library.writing("sounds") as db:
         for track_id, outcome in outcomes.items():
             blobs = [None, None] if isinstance(outcome, str) else [a.astype(_STORED_AS).data for a in outcome]

@@ -255,7 +255,9 @@ VIEWS: dict[str, View] = {
     "terms by period": View(_by_period("terms", years=8)),  # the rock of 1970 is not the rock of 2010
     "artist by period": View(_by_period("artist", years=3)),
     # Meaning. Topics are a latent semantic analysis of the terms: those that occur together are near.
-    "topics": View(_mixture({"terms": 0.5, "term words": 0.5}), width=48, normalise=unit_rows),
+    "topics": View(
+        _mixture({"terms": 0.5, "term words": 0.5}), width=48, normalise=unit_rows, temporary=True
+    ),
     "no terms": View(
         lambda space: matrices.dense(~space.view("topics").any(axis=1, keepdims=True)), temporary=True
     ),

@@ -133,15 +133,16 @@ class DefaultMethod:
         # A new dismissal is answered at once, even while the exact fit after an edit is still due.
         if last and unchanged and (last.exact or not edits.unchanged(last.dismissed, dismissed)):
             return replace(last, dismissed=dismissed)
+        kernel = kernel_of(space)
         sorted_songs = SortedSongs.of(space, in_any(playlists.values(), len(space)))
         if last and not unchanged and (updated := ridge.approximate_update(last.solved, playlists)):
             return replace(last, current=updated, sorted_songs=sorted_songs, dismissed=dismissed)
         base = last.solved if last else None
         if not base and (stored := space.store.get(_STORED)):
-            base = Ridge(kernel_of(space), stored.partitions, stored.playlists, stored.scores)
+            base = Ridge(kernel, stored.partitions, stored.playlists, stored.scores)
             if edits.unchanged(base.playlists, playlists):
                 return StackedRidge(space, base, base, sorted_songs, stored.model, stored.prior, dismissed)
-        solved = ridge.solve(kernel_of(space), playlists, base)
+        solved = ridge.solve(kernel, playlists, base)
         prior = pu_prior.estimate(space, sorted_songs.mask)
         # One spare row of weights stays zero. Playlists made after this fit use it until the next.
         model = stacker.train(_examples(space, solved, sorted_songs), playlists=len(playlists) + 1)

@@ -116,7 +116,8 @@ def _with_heard(space: SongSpace, kernel: Kernel) -> Kernel:
 
 
 def _build(space: SongSpace) -> Kernel:
-    # The profile's dot product is squared. It is built first, while little else takes memory.
+    # The largest are built first, while little else takes memory. The profile's dot product is squared.
+    space.view("tagger")
     profile = space.combined({name: weight**0.5 for name, weight in WEIGHTS["profile"].items()})
     sparse, dense, era, style = (
         space.combined(WEIGHTS[term]) for term in ("sparse", "dense", "era", "style")

@@ -25,6 +25,9 @@ _FEWEST_SONGS = 6
 _LEAST_MEDIAN = 0.2
 #: Another playlist is named as the better one from this probability.
 _BETTER = 0.3
+#: With more pairs of sorted song and playlist, only the songs with the lowest ridge scores are judged.
+_MOST_PAIRS = 1_000_000
+_SUSPECT_SHARE, _MEDIAN_SONGS = 0.05, 11
 _MEMBERS_COMPARED = 100
 #: A genre describes a playlist from this share of its songs, and is foreign to it up to the second.
 _COMMON, _RARE = 0.25, 0.05
@@ -48,17 +51,25 @@ def misfits(space: SongSpace, fitted: Fitted) -> list[Misfit]:
     """
     judge = fitted if isinstance(fitted, StackedRidge) else DefaultMethod().fit(space, fitted.playlists)
     ids, playlists = list(fitted.playlists), fitted.playlists.values()
-    rows = np.flatnonzero(in_any(playlists, len(space)))
+    sorted_songs = int(in_any(playlists, len(space)).sum())
+    # Of each playlist, the songs that give its median, and those that may be misfits.
+    usual = suspects = list(playlists)
+    if sorted_songs * len(ids) > _MOST_PAIRS:
+        usual = [sample(members, _MEDIAN_SONGS) for members in playlists]
+        by_score = (own[np.argsort(judge.current.scores[key][own])] for key, own in fitted.playlists.items())
+        suspects = [own[: 3 + int(_SUSPECT_SHARE * len(own))] for own in by_score]
+    rows = np.flatnonzero(in_any([*usual, *suspects], len(space)))
     probabilities = judge.probabilities(rows)
     elsewhere = np.where(membership(playlists, len(space))[:, rows].toarray().T, 0, probabilities)
     best = elsewhere.max(axis=1, initial=0)
-    leniency = max(_ENOUGH_SONGS / max(len(rows), 1), 1) ** 0.5
+    leniency = max(_ENOUGH_SONGS / max(sorted_songs, 1), 1) ** 0.5
     found = []
     for index, members in enumerate(playlists):
-        places = np.searchsorted(rows, members)
-        own = probabilities[places, index]
-        if len(members) < _FEWEST_SONGS or (median := np.median(own)) < _LEAST_MEDIAN:
+        typical = probabilities[np.searchsorted(rows, usual[index]), index]
+        if len(members) < _FEWEST_SONGS or (median := np.median(typical)) < _LEAST_MEDIAN:
             continue
+        places = np.searchsorted(rows, suspects[index])
+        own = probabilities[places, index]
         wrong = own < leniency * median * np.maximum(_WITH_BETTER * best[places] ** 2, _WITHOUT)
         for place, score in zip(places[wrong], own[wrong].tolist(), strict=True):
             row, better = int(rows[place]), ids[elsewhere[place].argmax()] if best[place] >= _BETTER else None

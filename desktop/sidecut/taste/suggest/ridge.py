@@ -56,26 +56,31 @@ def solve(kernel: Kernel, playlists: Playlists, previous: Ridge | None = None) -
     limit = min(LARGEST_PARTITION, KERNEL_VALUES // max(songs, 1))
     if previous and np.bincount(previous.partitions[is_sorted]).max(initial=0) <= 1.25 * limit:
         partitions = previous.partitions
-        inherited = list(_inherited(previous, playlists).values())
-        scores = np.array(inherited, np.float32).reshape(len(playlists), songs)
+        scores = _inherited(previous, playlists)
         dropped = [members for key, members in previous.playlists.items() if key not in playlists]
         changed = [*edits.changes(previous.playlists, playlists).values(), *dropped]
         stale = np.unique(partitions[in_any(changed, songs)])
     else:
         partitions = _partition(kernel, is_sorted, limit)
-        scores = np.zeros((len(playlists), songs), np.float32)
+        scores = dict.fromkeys(playlists, np.zeros(songs, np.float32))
         stale = np.unique(partitions)
     weights = is_sorted.astype(np.float32)
     weights[background(songs)] = np.maximum(weights[background(songs)], BACKGROUND_WEIGHT)
     labels = membership(playlists.values(), songs).T.tocsr()
+    ids, copied = list(playlists), set()
     for partition in stale:
         rows = np.flatnonzero(partitions == partition)
-        present = np.unique(labels[rows].indices)  # any other playlist scores 0 here
-        if previous:
-            scores[:, rows] = 0
-        own = matrices.dense(labels[rows][:, present])
-        scores[np.ix_(present, rows)] = _solve_partition(kernel, rows, own, weights[rows]).T
-    return Ridge(kernel, partitions, playlists, dict(zip(playlists, scores, strict=True)))
+        present = np.unique(labels[rows].indices)
+        found = _solve_partition(kernel, rows, matrices.dense(labels[rows][:, present]), weights[rows])
+        columns = dict(zip((ids[index] for index in present), found.T, strict=True))
+        # A playlist with no song in this partition scores 0 in it.
+        left = (key for key in ids if previous and key not in columns and scores[key][rows].any())
+        for key in [*columns, *left]:
+            if key not in copied:
+                scores[key] = scores[key].copy()
+                copied.add(key)
+            scores[key][rows] = columns.get(key, 0)
+    return Ridge(kernel, partitions, playlists, scores)
 
 
 def approximate_update(solved: Ridge, playlists: Playlists) -> Ridge | None:

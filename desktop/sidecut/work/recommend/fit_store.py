@@ -21,7 +21,7 @@ TOPICS: frozenset[Topic] = SONG_TOPICS | {"sounds"}
 FEWEST_SONGS = 1000
 #: In bytes. Fits never take the room that the user's next edit needs.
 _SPARE_ROOM = 500_000_000
-_SOURCES = ("names.py", "same_song/*.py", "words/*.py", "taste/**/*.py", "work/recommend/*.py")
+_SOURCES = ("names.py", "same_song/*.py", "sound/*.py", "words/*.py", "taste/**/*.py", "work/recommend/*.py")
 
 
 class FitStore:

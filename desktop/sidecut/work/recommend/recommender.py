@@ -77,11 +77,11 @@ class Recommender:
         if (playlist := playlists.get(self._library, playlist_id)).rule:
             raise SidecutError(f"“{playlist.name}” is a smart playlist, so it follows its rule")
         cache = self._loaded()
-        fitted = cache.fitted_method(method, also=playlist_id)
         allowed = (cache.unsorted if unsorted else cache.allowed) & playlist_words.obeying(
             self._library, cache, playlist
         )
         allowed &= ~cache.barred(playlist_id)
+        fitted = cache.fitted_method(method, also=playlist_id)  # last, which keeps the peak of memory low
         found = ranking.suggestions(cache.space, fitted, playlist_id, allowed=allowed, count=count)
         songs = [Suggestion(int(cache.catalogue.ids[each.row]), each.score, each.why) for each in found]
         weak = frozenset(song.track_id for song, each in zip(songs, found, strict=True) if each.is_weak)

@@ -4,6 +4,7 @@ With its fits kept, a question needs a few hundred songs' tags and not all of th
 start. A track that has gone since reads as a song of which nothing is known.
 """
 
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, overload
@@ -80,7 +81,7 @@ class StoredCollection(Collection):
 
     @cached_property
     def sound(self) -> Floats:
-        return matrices.dense(kept(self._store, "sound", lambda: self._embeddings("sound")))
+        return self._embeddings("sound")
 
     @cached_property
     def hubness(self) -> Floats:
@@ -88,13 +89,20 @@ class StoredCollection(Collection):
 
     @cached_property
     def ivectors(self) -> Floats:
-        return matrices.dense(self._embeddings("ivector"))
+        return self._embeddings("ivector")
 
     @property
     def word_vectors(self) -> Floats:
-        every = tracks.every(self._library) if word_vectors.serving(self._library) else []
-        ids = np.array([track.id for track in every], np.int64)
-        return self._in_rows([(ids, word_vectors.song_vectors(self._library, every))])
+        def batches() -> Iterator[tuple[Ids, Floats]]:
+            for start in range(0, len(self._ids) if word_vectors.serving(self._library) else 0, 2 * _BATCH):
+                found = tracks.by_id(self._library, self._ids[start : start + 2 * _BATCH].tolist())
+                yield (
+                    np.fromiter(found, np.int64),
+                    word_vectors.song_vectors(self._library, [*found.values()]),
+                )
+
+        with self._library.snapshot():
+            return self._in_rows(batches())
 
     @property
     def word_vectors_obstacle(self) -> str:
@@ -104,17 +112,17 @@ class StoredCollection(Collection):
     def tagger_embeddings(self) -> Floats:
         return self._in_rows([taggings.embeddings(self._library)])
 
-    def _embeddings(self, part: sounds.EmbeddingPart) -> NDArray[Any]:
+    def _embeddings(self, part: sounds.EmbeddingPart) -> Floats:
         with self._library.snapshot():
             serving = models.serving(self._library, sounds.MODEL)
             return self._in_rows(sounds.embeddings(self._library, serving.id, part) if serving else ())
 
-    def _in_rows(self, batches: Iterable[tuple[Ids, NDArray[Any]]]) -> NDArray[Any]:
+    def _in_rows(self, batches: Iterable[tuple[Ids, NDArray[Any]]]) -> Floats:
         """A row for each song, from batches of track ids and their rows; zeros for the others."""
         matrix = np.zeros((len(self._ids), 0), np.float32)
         for ids, rows in batches:
             if not matrix.size:
-                matrix = np.zeros((len(self._ids), rows.shape[1]), rows.dtype)
+                matrix = np.zeros((len(self._ids), rows.shape[1]), np.float32)
             known = np.isin(ids, self._ids)
             matrix[np.searchsorted(self._ids, ids[known])] = rows[known]
         return matrix
@@ -126,8 +134,8 @@ def _song(track: Track | None) -> Song:
     return Song(
         title=track.title or "",
         artists=names.artists_in(track.artist or track.album_artist or ""),
-        album=track.album or "",
-        album_artist=track.album_artist or "",
+        album=sys.intern(track.album or ""),
+        album_artist=sys.intern(track.album_artist or ""),
         year=track.year,
         duration=track.duration,
         terms=_terms(track.written_lines),
