@@ -10,7 +10,7 @@ LONG = 4.0
 #: A track of up to this many seconds is read whole, since its excerpts would all but touch.
 WHOLE = 50.0
 #: How many stretches the tagger hears.
-PATCHES = 8
+PATCHES = 10
 
 # Seconds in each excerpt, chosen on the Debian game soundtracks. Loudness and rolloff need many places
 # rather than long ones.

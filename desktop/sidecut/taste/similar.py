@@ -21,7 +21,7 @@ WEIGHTS = {
     "descriptors": 0.5,
 }
 #: The tagger's share of similarity by sound. It knows genres better, and artists worse.
-_TAGGER_SHARE = 1 / 3
+_TAGGER_SHARE = 0.3
 #: The share of `embedding.playlist_profiles` in the nearest songs' scores, by whether sound is the rest.
 _PROFILE_SHARES = {True: 0.2, False: 0.4}
 
