@@ -161,3 +161,12 @@ def test_workers_read_the_same_in_the_same_order(library, tmp_path, monkeypatch)
         song(tmp_path / f"m/{number:02}.flac", seconds=0.1, title=str(number))
     scan(library, tmp_path / "m")
     assert [track.title for track in tracks.every(library)] == [str(number) for number in range(23)]
+
+
+def test_a_song_keeps_its_track_when_lyrics_longer_than_its_audio_are_taken_out(library, tmp_path):
+    path = song(tmp_path / "music/a.opus", seconds=1, title="First", artist="A")
+    scan(library, path.parent)
+    for number, words in enumerate((9_000, 0)):
+        retag(path, title=f"Title {number}", lyrics="la " * words)
+        scan(library)
+    assert [(track.id, track.title) for track in tracks.every(library)] == [(1, "Title 1")]

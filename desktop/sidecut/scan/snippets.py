@@ -23,8 +23,10 @@ def take(file: BinaryIO, size: int, attachments: Sequence[bytes]) -> Snippet:
     """A snippet that is not from one of the file's `attachments`, such as a cover. Empty for silence."""
     for offset in (int(size * spot) for spot in _SPOTS):
         file.seek(offset)
-        pieces = list(islice(_telling_pieces(file.read(_SLACK // 4)), _PIECES))
-        if pieces and not any(piece in attachment for attachment in attachments for piece in pieces):
+        pieces = list(islice(_telling_pieces(window := file.read(_SLACK // 4)), _PIECES))
+        # If the window starts in dull text, its first telling pieces are the next tags, or a page's header.
+        suspects = [*pieces, *([window[:_PIECE]] if len(set(window[:_PIECE])) > 1 else [])]
+        if pieces and not any(piece in attachment for attachment in attachments for piece in suspects):
             return Snippet(b"".join(pieces), offset)
     return Snippet()
 
