@@ -78,6 +78,7 @@ def tag_whole_tracks(paths: list[Path]) -> float:
 
     threadpool_limits(1)  # as in a worker
     network = musicnn.Network(checkpoint.read_arrays(*tagger_weights.read(tagger_weights.find())))
+    bank = tagger.mel_bank()
     step = plan.PATCHES * 48_128  # samples in as many patches as `tagger.patches` gives at a time
     started = time.thread_time()
     for path in paths:
@@ -85,7 +86,7 @@ def tag_whole_tracks(paths: list[Path]) -> float:
         with av.open(path) as file:
             for frame in chain(file.decode(audio=0), [None]):
                 for piece in resampler.resample(frame):
-                    network(tagger.patches([Excerpt(0.0, 16_000, np.ravel(piece.to_ndarray()))]))
+                    network(tagger.patches([Excerpt(0.0, 16_000, np.ravel(piece.to_ndarray()))], bank))
     return (time.thread_time() - started) / len(paths)
 
 

@@ -216,7 +216,7 @@ def analysed_clips(folder: Path) -> tuple[Collection, np.ndarray, np.ndarray]:
     )
     artists, genres = np.array([known[path.name] for path in analyses]).T
     network = musicnn.Network(checkpoint.read_arrays(*tagger_weights.read(tagger_weights.find())))
-    tagged = np.array([tagger.tag(str(path), network)[1] for path in analyses])
+    tagged = np.array([tagger.tag(str(path), network, tagger.mel_bank())[1] for path in analyses])
     return Collection([Song()] * len(analysed), *arrays, tagger_embeddings=tagged), artists, genres
 
 

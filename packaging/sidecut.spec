@@ -12,7 +12,8 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QImageReader
 
 from sidecut import __version__
-from sidecut.work.ingest import tagger_weights, word_vectors
+from sidecut.sound import tagger
+from sidecut.work.ingest import mel_bank, tagger_weights, word_vectors
 
 if torch.version.cuda:
     sys.exit("This environment has the CUDA build of PyTorch. Install the CPU build in it: see the README.")
@@ -30,6 +31,7 @@ WEIGHTS = [
 UTF_8 = [("X utf8", None, "OPTION")]  # file names, also where no locale is set
 UNUSED_MODULES = [
     *("torch._dynamo", "torch._inductor", "torch.onnx", "torch.utils.tensorboard", "sympy", "networkx"),
+    *("librosa", "numba", "llvmlite"),  # librosa only makes the tagger's filters, which are made here instead
     *("IPython", "hypothesis", "matplotlib", "mypy", "pandas", "pytest", "tkinter"),
     *("PySide6.QtDataVisualization", "PySide6.QtTest"),
 ]
@@ -56,6 +58,7 @@ found = Analysis(
     pathex=[str(ROOT / "desktop"), str(ROOT / "resources")],
     hiddenimports=["sidecut_resources"],
     datas=[
+        (str(mel_bank.store(tagger.mel_bank(), SCRATCH)), "sidecut_resources"),
         (str(ROOT / "docs"), "sidecut_manual/docs"),
         (str(ROOT / "resources/screenshots"), "sidecut_manual/resources/screenshots"),
         *((str(file), "sidecut_resources") for file in RESOURCES.glob("[!_]*")),

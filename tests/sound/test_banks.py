@@ -12,5 +12,3 @@ def test_the_chroma_bank_is_librosas():
 def test_the_mel_banks_are_librosas():
     htk = librosa.filters.mel(sr=22_050, n_fft=8192, n_mels=96, fmin=20.0, htk=True)
     np.testing.assert_allclose(banks.mel(), htk.T, atol=1e-7)
-    slaney = librosa.filters.mel(sr=16_000, n_fft=512, n_mels=96)
-    np.testing.assert_allclose(banks.slaney_mel(rate=16_000, size=512, bands=96), slaney.T, atol=1e-7)

@@ -32,7 +32,7 @@ def test_a_patch_is_librosas_mel_spectrogram():
     mel = librosa.feature.melspectrogram(
         y=PATCH, sr=16_000, n_fft=512, hop_length=256, n_mels=96, center=False
     )
-    (patch,) = tagger.patches([Excerpt(0.0, 16_000, PATCH)])
+    (patch,) = tagger.patches([Excerpt(0.0, 16_000, PATCH)], tagger.mel_bank())
     np.testing.assert_allclose(patch, np.log10(10_000 * mel.T + 1), atol=1e-3)
 
 
@@ -41,7 +41,7 @@ def test_a_patch_is_librosas_mel_spectrogram():
 )
 def test_the_tags_are_tensorflows_at_any_sample_rate(tmp_path, network, rate, tolerance):
     path = write(tmp_path / "a.wav", resample_poly(PATCH, rate, 16_000), rate, "pcm_f32le")
-    probabilities, embedding = tagger.tag(path, network)
+    probabilities, embedding = tagger.tag(path, network, tagger.mel_bank())
     found = dict(zip(TAGS, probabilities, strict=True))
     assert {tag: found[tag] for tag in KNOWN} == pytest.approx(KNOWN, abs=tolerance)
     assert embedding.shape == (200,)
@@ -61,6 +61,6 @@ def test_dropping_the_dead_filters_changes_no_answer(network, weights, monkeypat
     ids=["short", "with a pause", "long"],
 )
 def test_there_are_a_few_whole_patches_and_no_pauses(pieces, count):
-    found = tagger.patches([Excerpt(0.0, 16_000, np.concatenate(pieces))])
+    found = tagger.patches([Excerpt(0.0, 16_000, np.concatenate(pieces))], tagger.mel_bank())
     assert found.shape == (count, 187, 96)
     assert found.mean(axis=(1, 2)).min() > 1

@@ -1,4 +1,4 @@
-"""The filter banks, as (bins, bands) matrices.
+"""The first pass's filter banks, as (bins, bands) matrices.
 
 They equal librosa's, whose import alone would cost as much as analysing two albums.
 """
@@ -20,14 +20,6 @@ _ROWS = np.arange(round(TOP / BANK_STEP) + 1) * BANK_STEP  # Hz: fine enough to 
 def mel() -> Floats:
     """On the mel scale of HTK, with a row every `BANK_STEP` Hz."""
     return _triangles(_ROWS, np.geomspace(700 + 20, 700 + TOP, MEL_BANDS + 2) - 700)
-
-
-@cache
-def slaney_mel(*, rate: int, size: int, bands: int) -> Floats:
-    """For an FFT of `size`, on Slaney's mel scale: 15 linear steps to 1 kHz, then 27 to a factor of 6.4."""
-    mels = np.linspace(0, 15 + 27 * np.log(rate / 2000) / np.log(6.4), bands + 2)
-    edges = 1000 * np.where(mels < 15, mels / 15, 6.4 ** ((mels - 15) / 27))
-    return _triangles(np.fft.rfftfreq(size, 1 / rate), edges)
 
 
 @cache

@@ -14,6 +14,7 @@ from sidecut.library.sounds import StoredAnalysis
 from sidecut.library.taggings import Tagging
 from sidecut.scan import snippets
 from sidecut.sound import analysis, checkpoint, tagger
+from sidecut.sound.arrays import Floats
 from sidecut.work.ingest import tagger_weights
 
 if TYPE_CHECKING:
@@ -31,9 +32,9 @@ def analyse(request: Request) -> StoredAnalysis:
     return StoredAnalysis(found.descriptors, found.summary, found.frames)
 
 
-def tag(weights: Path, request: Request) -> Tagging:
+def tag(weights: Path, bank: Floats, request: Request) -> Tagging:
     _keep_freed_memory()
-    return Tagging(*tagger.tag(_checked_path(request), _network(weights)))
+    return Tagging(*tagger.tag(_checked_path(request), _network(weights), bank))
 
 
 def _checked_path(request: Request) -> str:

@@ -11,7 +11,7 @@ from sidecut.library import files, folders, settings, sounds, taggings
 from sidecut.library.database import Library
 from sidecut.scan.drives import Drives
 from sidecut.sound import analysis, tagger
-from sidecut.work.ingest import analyser, tagger_weights
+from sidecut.work.ingest import analyser, mel_bank, tagger_weights
 from sidecut.work.ingest.analyser import Request
 from sidecut.work.ingest.file_pool import FilePool
 from sidecut.work.ingest.upgrades import retry_after_upgrade
@@ -59,7 +59,7 @@ def tag(
     weights = tagger_weights.find(settings.load(library).tagger_folder)
     tagger_weights.read(weights)
     store = partial(taggings.store, library, version=tagger.VERSION)
-    work = partial(analyser.tag, weights)
+    work = partial(analyser.tag, weights, mel_bank.load())
     workers = min(_workers(library, workers), len(track_ids) // _TRACKS_A_TAGGER + 1)
     return _run(library, track_ids, work, store, workers, progress)["analysed"]
 
