@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pytest
 from PySide6.QtCore import QUrl
 from PySide6.QtWidgets import QLabel, QMenu
 
@@ -13,9 +14,13 @@ from tests.ui.driving import PATIENCE, cell, click, command, dialog
 
 
 def test_every_page_fits_a_small_screen_with_details_open(qtbot, window):
+    if (window.fontInfo().family(), window.fontInfo().pixelSize()) != ("DejaVu Sans", 12):
+        pytest.skip("The widths are those of DejaVu Sans, the widest of the usual fonts")
     overgrown = playlists.named(window.session.library, "Overgrown").id
     window.details.show()
-    pages = dict.fromkeys(["unsorted", "misfits", "proposed", "map", "duplicates", "report", "library"])
+    pages = dict.fromkeys(
+        ["unsorted", "misfits", "proposed", "map", "duplicates", "report", "queue", "library"]
+    )
     for page, subject in (
         pages | {"mix": MixRequest("mix", [1]), "split": overgrown, "playlist": overgrown}
     ).items():

@@ -20,7 +20,19 @@ from sidecut.ui.services.session import Session
 from sidecut.ui.songs.columns import STANDARD, Column, Row
 from sidecut.ui.songs.dragging import DragPayload
 from sidecut.ui.songs.table import SongTable
-from sidecut.ui.widgets.parts import SPRING, button, choice, choose, column, label, named, panel, panes, row
+from sidecut.ui.widgets.parts import (
+    SPRING,
+    button,
+    choice,
+    choose,
+    column,
+    label,
+    named,
+    panel,
+    panes,
+    row,
+    tool,
+)
 from sidecut.ui.widgets.strip import SIDE_COLOURS, Strip
 from sidecut.ui.widgets.theme import icon
 from sidecut.work.recommend import split_drafts
@@ -51,8 +63,10 @@ class SplitPage(Page):
         self.strip.picked.connect(self._select)
         self._even = button("Make Even", self._toggle_even, "scale-balance")
         self._even.setCheckable(True)
-        self._unpin = button(
-            "Lift Pins", lambda: self._change("Lift Pins", self.state.unpin(self.state.pinned))
+        self._unpin = tool(
+            "Lift all pins",
+            lambda: self._change("Lift Pins", self.state.unpin(self.state.pinned)),
+            "pin-off-outline",
         )
         self.rearrange = QCheckBox("Follow my drags")
         self.rearrange.clicked.connect(self._toggle_rearranging)
@@ -66,7 +80,7 @@ class SplitPage(Page):
         columns = [*STANDARD, *cited, marks]
         self.tables = [SongTable(session, f"Side {x}", columns, shown=("title", "artist")) for x in "AB"]
         footer = row(
-            self._even, self._unpin, self.rearrange, SPRING, self._keep, margins=(16, 10, 16, 10), gap=10
+            self._even, self._unpin, self.rearrange, SPRING, self._keep, margins=(16, 10, 16, 10), gap=6
         )
         footer.addWidget(button("Discard", self._discard))
         footer.addWidget(self.save)

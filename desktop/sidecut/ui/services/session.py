@@ -95,8 +95,8 @@ class Session(QObject):
             self._pipeline.send("pause", paused)
 
     def close(self) -> None:
-        self._poll.stop()
-        self._keeping.stop()
+        for timer in self.window.findChildren(QTimer):  # or a view would read the closed library
+            timer.stop()
         self.blockSignals(True)
         self._tasks.close()
         for remote in self.findChildren(Remote):

@@ -28,7 +28,7 @@ class Details(QScrollArea):
         super().__init__(widgetResizable=True)
         self.setObjectName("aside")
         self.setAccessibleName("Song details")
-        self.setMinimumWidth(250)
+        self.setMinimumWidth(230)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._session = session
         self._track_id = 0
