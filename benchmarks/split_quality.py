@@ -1,6 +1,7 @@
 """How well splits recover real playlists, and real recordings by sound alone. See docs/splits.md.
 
-python -m benchmarks.split_quality even|natural|divide|drags LIBRARIES
+python -m benchmarks.split_quality even|natural|divide|drags|sides LIBRARIES
+python -m benchmarks.split_quality even|natural|divide|drags ANALYSED.db LABELS.json
 python -m benchmarks.split_quality clips CLIPS.csv
 python -m benchmarks.split_quality folders FOLDER FOLDER...
 """
@@ -8,6 +9,7 @@ python -m benchmarks.split_quality folders FOLDER FOLDER...
 import argparse
 import contextlib
 import csv
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, islice
@@ -17,16 +19,20 @@ import numpy as np
 import soundfile
 
 from benchmarks.real_libraries import RealLibrary, load_all
-from benchmarks.suggestion_quality import with_word_vectors
 from sidecut.errors import SidecutError
+from sidecut.library import tracks
+from sidecut.library.database import Library
 from sidecut.sound import analysis, model
 from sidecut.taste.songs import DESCRIPTORS, Collection, Rows, Song
 from sidecut.taste.space import SongSpace
 from sidecut.taste.split import METHODS, Splitter, prepare
 from sidecut.taste.split.evaluation import mean_loss, random_loss
 from sidecut.taste.split.pairs import merged_pairs
+from sidecut.work.recommend.catalogue import Catalogue
 
 Figures = dict[str, float]
+#: AllMusic's genres, as against its moods, of which there are enough clips.
+GENRES = "Pop/Rock,Jazz,Electronic,International,Vocal,Rap,R&B,Blues,Country,Latin,New Age,Folk"
 
 
 @dataclass(frozen=True)
@@ -129,6 +135,32 @@ def drags(space: SongSpace, playlists: list[Rows]) -> Iterator[Figures]:
             yield {f"{size}+{size} still": at_first, f"{size}+{size} rearranging": len(pins)}
 
 
+def sides(space: SongSpace, playlists: list[Rows]) -> Iterator[Figures]:
+    """Split each playlist as it is."""
+    has_terms = np.array([bool(song.terms) for song in space.collection.songs])
+    for index, rows in enumerate(playlists):
+        split = prepare(space, rows, playlists=playlists[:index] + playlists[index + 1 :]).arrange()
+        shares = [has_terms[rows[split.sides == side]].mean() for side in (0, 1)]
+        yield {
+            "by tagging": abs(shares[0] - shares[1]) > 0.7,
+            "names that give examples": np.mean(
+                [each.endswith((" others", " more")) for each in split.names]
+            ),
+            "names with no word": np.mean([each.startswith(("Like “", "Side ")) for each in split.names]),
+        }
+
+
+def labelled_library(path: Path, labels: Path) -> RealLibrary:
+    """An analysed library with a playlist for each genre. `labels` has `{file's name: {"labels": [...]}}`."""
+    truth = json.loads(labels.read_text(encoding="utf-8"))
+    with Library(path) as library:
+        catalogue = Catalogue(library)
+        own = [truth[Path(track.path).name]["labels"] for track in tracks.every(library)]
+        collection = catalogue.space.collection
+    groups = [np.flatnonzero([genre in each for each in own]) for genre in GENRES.split(",")]
+    return RealLibrary("audio", collection, groups)
+
+
 def means(rows: Iterator[Figures]) -> Figures:
     columns: dict[str, list[float]] = {}
     for row in rows:
@@ -182,14 +214,14 @@ def by_ear(library: RealLibrary) -> None:
 
 
 def main() -> None:
-    tasks = {"even": even, "natural": natural, "divide": divide, "drags": drags}
+    tasks = {"even": even, "natural": natural, "divide": divide, "drags": drags, "sides": sides}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("task", choices=[*tasks, "clips", "folders"])
     parser.add_argument("paths", type=Path, nargs="+")
     args = parser.parse_args()
     if args.task in tasks:
         results = []
-        for library in map(with_word_vectors, load_all(args.paths[0])):
+        for library in [labelled_library(*args.paths)] if args.paths[1:] else load_all(args.paths[0]):
             results.append(means(tasks[args.task](SongSpace(library.collection), library.playlists)))
             print(library.name, results[-1], flush=True)
         print("mean", means(iter(results)))
