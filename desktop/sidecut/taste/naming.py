@@ -153,7 +153,7 @@ def _modified(modifier: Trait, noun: Trait | None) -> Name:
     elif modifier.kind == "year":
         word = {"before": "older", "since": "newer"}.get(word.split()[0], word)
     if not noun:
-        return _named(f"{word} songs" if modifier.kind == "year" else word, modifier)
+        return _named(word if modifier.kind == "term" else f"{word} songs", modifier)
     if word.casefold() in noun.text.casefold().split():
         return _named(noun.text, noun)
     if word in labels.VOICES:
