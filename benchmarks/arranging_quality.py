@@ -149,9 +149,9 @@ def maps(trial: Trial) -> Iterator[Figures]:
     cosines = similar.similarity(trial.space, seeds, rows)
     cosines[seeds[:, None] == rows] = -np.inf
     nearest = {"baseline": np.argsort(-cosines, axis=1)[:, :10]}
-    for method, profiles in (("Sidecut", trial.profiles), ("untaught", trial.profiles[:, :0])):
-        places = map_layout.layout(embedding.blended(trial.space, profiles))
-        nearest[method] = KDTree(places[rows]).query(places[seeds], 11)[1][:, 1:]
+    described = trial.space.view("context topics").any(axis=1)
+    places = map_layout.layout(embedding.blended(trial.space, trial.profiles), described)
+    nearest["Sidecut"] = KDTree(places[rows]).query(places[seeds], 11)[1][:, 1:]
     for method, near in nearest.items():
         shared = (trial.held[rows[near]] * trial.held[seeds, None]).any(axis=2)
         yield trial.named(method, {"together": shared.mean()})
