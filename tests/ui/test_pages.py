@@ -233,7 +233,7 @@ def test_a_mix_and_a_proposal_can_be_edited_and_kept(qtbot, window, library, vis
     settle(qtbot, window)
     unwanted = titles(window.page.table)[1]
     window.page.table.select([1])
-    press(window.page, "Less")
+    window.page.less.click()
     settle(qtbot, window)
     assert unwanted not in titles(window.page.table)
     page = visit("proposed")

@@ -96,6 +96,15 @@ def test_a_mood_finds_songs_of_a_like_term_and_those_that_resemble_them(find):
     assert letters(find("mellow instrumentals for working").track_ids)[0] == "f"
 
 
+def test_new_asks_for_the_last_years(find):
+    assert find("new mellow").track_ids[0] == 6  # of 2015, not of 1975
+
+
+def test_holiday_songs_are_ranked_only_when_asked_for(find):
+    assert 5 not in find("rock or hip hop").track_ids
+    assert 5 in find("christmas or hip hop").track_ids
+
+
 def test_a_total_length_is_filled_within_the_conditions(find):
     found = find("a 15-minute run at 160-170 BPM")
     assert [label for label, _ in found.query.parts] == ["15 min in all", "“run”", "160–170 BPM"]

@@ -33,6 +33,8 @@ _FITS = 0.5  # the evidence from which a song has a concept
 _BY_EAR = 1.0  # the most that the tagger and the descriptors add or take away
 _AUDIBLE = 1.5  # the z-score from which a song sounds like a concept
 _NEARLY_BEST, _IN_PART = 0.9, 0.25  # of the best song's evidence
+_RECENT = frozenset(names.words("new newer newest now fresh latest recent today todays trending rising"))
+_RECENT_YEARS = 3  # in which newness falls to a third
 _EXAMPLES = 30  # songs from which the evidence spreads
 _SPREAD = 2.0  # its weight in the score
 _ALIKE = 0.6  # the similarity to the examples from which a song is near them
@@ -85,7 +87,9 @@ def relevance(space: SongSpace, text: str, fillers: frozenset[str], sources: Sou
     if not total.any():
         return Relevance(total, total > 0, total > 0, describes=False)
     total /= total.max()
-    alike = _spread(points, total * space.tagged)  # what is only heard has been spread by the tagger
+    # What is only heard has been spread by the tagger. A word in a title must not lead out of the genre.
+    examples = space.tagged & (np.any(has["genre"], axis=0) if has["genre"] else True)
+    alike = _spread(points, total * examples)
     genres = [np.any(has["genre"], axis=0)] if has["genre"] and _OR.search(text) else has["genre"]
     required = [*genres, *has["mood"]]
     fits = np.all(required, axis=0) if required else total >= _NEARLY_BEST
@@ -169,6 +173,9 @@ def _read(
     space: SongSpace, index: _Index, phrase: str, association: Association | None, sources: Sources
 ) -> tuple[Floats, bool]:
     """The evidence in each song's terms and names, and whether some term has the phrase."""
+    if phrase in _RECENT and np.isfinite(space.years).any():  # not "new wave", which is one concept
+        ages = np.maximum(np.nanpercentile(space.years, 99.5) - space.years, 0)
+        return np.nan_to_num(np.exp(-ages / _RECENT_YEARS)).astype(np.float32), False
     own = _term_similarity(index, phrase, broader=_BROADER)
     named = sources.named(phrase)
     if not (own.any() or association or len(named)):  # it may be mistyped
