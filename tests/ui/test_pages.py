@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QInputDialog, QLabel, QMessageBox, QToolButton
+from shiboken6 import isValid
 
 from sidecut.errors import SidecutError
 from sidecut.library import feedback, playlists, settings, tracks
@@ -13,6 +14,7 @@ from sidecut.ui.dialogs.accept import AcceptDialog
 from sidecut.ui.dialogs.order import OrderDialog
 from sidecut.ui.dialogs.settings import SettingsDialog
 from sidecut.ui.dialogs.unmatched import UnmatchedDialog
+from sidecut.ui.services.background import Remote
 from sidecut.ui.shell.window import Window
 from sidecut.ui.songs.columns import STANDARD
 from sidecut.work.ingest import training
@@ -48,8 +50,10 @@ def visit(qtbot, window, library):
 
 
 def settle(qtbot, window):
-    remotes = window.session.recommender, window.session.file_tasks
-    qtbot.waitUntil(lambda: not any(remote.tasks.busy for remote in remotes), timeout=PATIENCE)
+    remotes = window.session.findChildren(Remote)
+    qtbot.waitUntil(
+        lambda: not any(isValid(remote) and remote.tasks.busy for remote in remotes), timeout=PATIENCE
+    )
 
 
 def test_sorting_a_playlists_view_never_changes_its_order(window, library, visit):

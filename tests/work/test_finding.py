@@ -100,9 +100,14 @@ def test_new_asks_for_the_last_years(find):
     assert find("new mellow").track_ids[0] == 6  # of 2015, not of 1975
 
 
-def test_holiday_songs_are_ranked_only_when_asked_for(find):
-    assert 5 not in find("rock or hip hop").track_ids
-    assert 5 in find("christmas or hip hop").track_ids
+def test_holiday_songs_are_ranked_only_when_asked_for(library, recommender):
+    shelve(
+        library,
+        {"x.mp3": {"title": "Jingle Bells", "artist": "Tarn", "genre": "Mellow; Christmas"}},
+        root="/more",
+    )
+    assert 9 not in finding.find(library, "calm", recommender.rank).track_ids
+    assert 9 in finding.find(library, "calm christmas", recommender.rank).track_ids
 
 
 def test_a_total_length_is_filled_within_the_conditions(find):
