@@ -1,6 +1,6 @@
 """The kernel of the default method: how similar two songs are, for the purpose of sharing a playlist.
 
-    k = sparse + dense + heard + era × (style + profile²)
+    k = sparse + dense + wide + era × (style + profile²)
 
 Each word is a weighted sum of dot products of views. The product makes style count for more within an era.
 """
@@ -38,7 +38,7 @@ WEIGHTS = {
         "album size": 0.5,
         "dense formatting": 0.03,
     },
-    "heard": {"sound": 0.5, "tagger": 0.5, "descriptors": 0.1},
+    "wide": {"sound": 0.5, "tagger": 0.5, "descriptors": 0.1, "title topics": 0.15},
     "profile": {"artist profile": 0.35},
     "style": {"topics": 0.2, "broad artist topics": 0.2, "no terms": 0.2},
     "era": {"constant": 0.25, "within 40 years": 0.3, "within 10 years": 0.5, "within 3 years": 0.4},
@@ -55,7 +55,7 @@ class Kernel:
     era: Floats
     style: Floats
     profile: Floats  # the same for all songs by the same artists
-    heard: tuple[tuple[float, Floats], ...] = ()  # weights and views, which are too large to copy
+    wide: tuple[tuple[float, Floats], ...] = ()  # weights and dense views, too large to copy
     median_cosine: float = 0.0  # of two songs drawn at random
 
     def between(self, rows: Rows, columns: Rows) -> Floats:
@@ -93,11 +93,11 @@ class Kernel:
         return total
 
     def _dense_rows(self, rows: Rows) -> Floats:
-        return np.hstack([self.dense[rows], *(weight**0.5 * view[rows] for weight, view in self.heard)])
+        return np.hstack([self.dense[rows], *(weight**0.5 * view[rows] for weight, view in self.wide)])
 
     @property
     def _linear_terms(self) -> list[tuple[float, Matrix]]:
-        return [(1, self.sparse), (1, self.dense), *self.heard]
+        return [(1, self.sparse), (1, self.dense), *self.wide]
 
     def _lengths(self, rows: Rows) -> Floats:
         era, style, profile = (
@@ -108,20 +108,21 @@ class Kernel:
 
 
 def kernel_of(space: SongSpace) -> Kernel:
-    return _with_heard(space, space.cached(_build))
+    return _with_wide(space, space.cached(_build))
 
 
-def _with_heard(space: SongSpace, kernel: Kernel) -> Kernel:
-    return replace(kernel, heard=tuple((w, space.view(name)) for name, w in WEIGHTS["heard"].items()))
+def _with_wide(space: SongSpace, kernel: Kernel) -> Kernel:
+    return replace(kernel, wide=tuple((w, space.view(name)) for name, w in WEIGHTS["wide"].items()))
 
 
 def _build(space: SongSpace) -> Kernel:
     # The largest are built first, while little else takes memory. The profile's dot product is squared.
-    space.view("tagger")
+    for name in ("tagger", "title topics"):
+        space.view(name)
     profile = space.combined({name: weight**0.5 for name, weight in WEIGHTS["profile"].items()})
     sparse, dense, era, style = (
         space.combined(WEIGHTS[term]) for term in ("sparse", "dense", "era", "style")
     )
     kernel, rows = Kernel(sparse, dense, era, style, profile), sample(np.arange(len(space)), 200)
-    pairs = _with_heard(space, kernel).similarity(rows, rows)[np.triu_indices(len(rows), 1)]
+    pairs = _with_wide(space, kernel).similarity(rows, rows)[np.triu_indices(len(rows), 1)]
     return replace(kernel, median_cosine=float(np.median(pairs)) if len(pairs) else 0.0)

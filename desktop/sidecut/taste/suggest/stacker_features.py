@@ -33,7 +33,7 @@ COUNTED_VIEWS = (
     "exact year",
 )
 #: Dense, centred views. Each gives the song's dot product with the playlist's mean.
-AVERAGED_VIEWS = ("artist topics", "artist language", "sound", "tagger", "descriptors")
+AVERAGED_VIEWS = ("artist topics", "artist language", "title topics", "sound", "tagger", "descriptors")
 
 #: Additive smoothing: a playlist's share of similar songs starts from its share of all, with this weight.
 _PRIOR_SONGS = 0.5

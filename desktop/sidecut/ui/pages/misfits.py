@@ -33,7 +33,7 @@ class MisfitsPage(Page):
                 flexible=True,
             ),
             Column("better", "Would fit", 190, self._better, flexible=True, strong=lambda _: True),
-            Column("why", "Why", 330, lambda row: self._misfits[row.position].why, flexible=True),
+            Column("why", "Why", 440, lambda row: self._misfits[row.position].why, flexible=True),
         ]
         self.table = SongTable(session, "Misfits", [*STANDARD, *columns], shown=("title", "artist"))
         self.table.hint = "Looking…"
