@@ -107,6 +107,17 @@ def test_a_large_library_is_solved_in_areas_and_an_edit_in_one(monkeypatch):
     assert set(partitions[second.scores[0] != first.solved.scores[0]]) == {partitions[PLAYLISTS[0][0]]}
 
 
+def test_a_large_library_trains_the_stacker_again_only_after_several_edits(fitted, monkeypatch):
+    monkeypatch.setattr("sidecut.taste.suggest.default.MANY_SORTED", 0)
+    last, is_reused = fitted, []
+    for removed in (4, 8, 12):
+        edited = PLAYLISTS | {0: PLAYLISTS[0][removed:]}
+        last = fit(SPACE, edited, previous=fit(SPACE, edited, previous=last))
+        assert last.solved.scores[0] == pytest.approx(ridge.solve(kernel_of(SPACE), edited).scores[0])
+        is_reused.append(last.model is fitted.model)
+    assert is_reused == [True, True, False]
+
+
 def test_the_stackers_gradient_is_that_of_its_loss():
     random = np.random.default_rng(0)
     shape, batch = (6, 3), np.arange(6)

@@ -95,9 +95,12 @@ class SongSpace:
         if build not in self._built:
             key = f"{build.__module__}.{build.__qualname__}"
             self._built[build] = build(self) if "<" in key else kept(self.store, key, lambda: build(self))
-            self._views = {name: matrix for name, matrix in self._views.items() if not VIEWS[name].temporary}
+            self.free_temporary_views()
         built: Built = self._built[build]
         return built
+
+    def free_temporary_views(self) -> None:
+        self._views = {name: matrix for name, matrix in self._views.items() if not VIEWS[name].temporary}
 
     @_fact
     def artists(self) -> Bag:
@@ -261,7 +264,7 @@ VIEWS: dict[str, View] = {
     "no terms": View(
         lambda space: matrices.dense(~space.view("topics").any(axis=1, keepdims=True)), temporary=True
     ),
-    "context topics": View(_context_topics, normalise=unit_rows),
+    "context topics": View(_context_topics, normalise=unit_rows, temporary=True),
     "title topics": View(_title_topics),
     # Centred, because means of word vectors all point much the same way.
     "word vectors": View(lambda space: space.collection.word_vectors, width=48, normalise=centred),

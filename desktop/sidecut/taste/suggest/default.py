@@ -19,7 +19,7 @@ from sidecut.taste.rows import in_any, membership, sample
 from sidecut.taste.songs import DESCRIPTORS, Floats, Rows
 from sidecut.taste.space import SongSpace
 from sidecut.taste.suggest import edits, pu_prior, ridge, stacker
-from sidecut.taste.suggest.kernel import kernel_of
+from sidecut.taste.suggest.kernel import Kernel, kernel_of
 from sidecut.taste.suggest.method import NO_DISMISSALS, Fitted, Playlists, apply_dismissals, highest
 from sidecut.taste.suggest.ridge import Ridge
 from sidecut.taste.suggest.stacker import Stacker
@@ -37,6 +37,8 @@ _PRIOR_OVERLAP = 1.0
 #: this size. Chosen on five people's libraries, where 5 to 40 do about as well.
 _SONGS_TO_TRUST = 15
 _STORED = "default method"
+#: From this many sorted songs, the stacker and the prior stay as they are until more than a few have changed.
+MANY_SORTED, _FEW_CHANGES = 10_000, 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,11 +46,12 @@ class StackedRidge:
     """The default method's `Fitted`."""
 
     space: SongSpace
-    solved: Ridge  # the last exact scores, on which `model` was trained
+    solved: Ridge  # the last exact scores
     current: Ridge  # the same, or an approximate update after an edit
     sorted_songs: SortedSongs
     model: Stacker
     prior: Floats  # for each song, from `pu_prior`
+    trained_on: Playlists  # those of `model` and `prior`
     dismissed: Playlists
     trait_kinds = frozenset({"term", "artist", "year", *DESCRIPTORS})
 
@@ -105,7 +108,7 @@ class StackedRidge:
 
 @dataclass(frozen=True, slots=True)
 class _Stored:
-    """The last exact fit, from which the next process goes on. It holds the playlists that it is true for."""
+    """The last whole fit, from which the next process goes on. It holds the playlists that it is true for."""
 
     partitions: Rows
     playlists: Playlists
@@ -137,17 +140,28 @@ class DefaultMethod:
         sorted_songs = SortedSongs.of(space, in_any(playlists.values(), len(space)))
         if last and not unchanged and (updated := ridge.approximate_update(last.solved, playlists)):
             return replace(last, current=updated, sorted_songs=sorted_songs, dismissed=dismissed)
-        base = last.solved if last else None
-        if not base and (stored := space.store.get(_STORED)):
-            base = Ridge(kernel, stored.partitions, stored.playlists, stored.scores)
-            if edits.unchanged(base.playlists, playlists):
-                return StackedRidge(space, base, base, sorted_songs, stored.model, stored.prior, dismissed)
-        solved = ridge.solve(kernel, playlists, base)
+        base = last or _restored(space, kernel, sorted_songs)
+        if base and not last and edits.unchanged(base.playlists, playlists):
+            return replace(base, dismissed=dismissed)
+        solved = ridge.solve(kernel, playlists, base.solved if base else None)
+        if base and sorted_songs.mask.sum() >= MANY_SORTED and list(base.trained_on) == list(playlists):
+            changed = sum(map(len, edits.changes(base.trained_on, playlists).values()))
+            if changed <= _FEW_CHANGES:
+                return replace(
+                    base, solved=solved, current=solved, sorted_songs=sorted_songs, dismissed=dismissed
+                )
         prior = pu_prior.estimate(space, sorted_songs.mask)
         # One spare row of weights stays zero. Playlists made after this fit use it until the next.
         model = stacker.train(_examples(space, solved, sorted_songs), playlists=len(playlists) + 1)
         space.store.put(_STORED, _Stored(solved.partitions, playlists, solved.scores, model, prior))
-        return StackedRidge(space, solved, solved, sorted_songs, model, prior, dismissed)
+        return StackedRidge(space, solved, solved, sorted_songs, model, prior, playlists, dismissed)
+
+
+def _restored(space: SongSpace, kernel: Kernel, sorted_songs: SortedSongs) -> StackedRidge | None:
+    if not (stored := space.store.get(_STORED)):
+        return None
+    solved = Ridge(kernel, stored.partitions, stored.playlists, stored.scores)
+    return StackedRidge(space, solved, solved, sorted_songs, stored.model, stored.prior, stored.playlists, {})
 
 
 def _overlap_lift(playlists: Playlists, members: Rows, scores: Floats) -> Floats:

@@ -120,9 +120,9 @@ def _build(space: SongSpace) -> Kernel:
     for name in ("tagger", "title topics"):
         space.view(name)
     profile = space.combined({name: weight**0.5 for name, weight in WEIGHTS["profile"].items()})
-    sparse, dense, era, style = (
-        space.combined(WEIGHTS[term]) for term in ("sparse", "dense", "era", "style")
-    )
+    dense, era, style = (space.combined(WEIGHTS[term]) for term in ("dense", "era", "style"))
+    space.free_temporary_views()
+    sparse = space.combined(WEIGHTS["sparse"])
     kernel, rows = Kernel(sparse, dense, era, style, profile), sample(np.arange(len(space)), 200)
     pairs = _with_wide(space, kernel).similarity(rows, rows)[np.triu_indices(len(rows), 1)]
     return replace(kernel, median_cosine=float(np.median(pairs)) if len(pairs) else 0.0)
