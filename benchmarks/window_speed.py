@@ -23,6 +23,7 @@ from benchmarks.large_library import from_arguments
 from benchmarks.timing import report, seconds, typical
 from sidecut.library import playlists, tracks
 from sidecut.ui.commands import library as library_commands
+from sidecut.ui.dialogs.playlist_picker import PlaylistPicker
 from sidecut.ui.shell import application
 from sidecut.ui.shell.window import Window
 from tests.online.standin import stand_in
@@ -106,7 +107,21 @@ def interact(window: Window) -> None:
     report(
         "map panning", 60 / seconds(lambda: [(canvas.pan(1, 1), canvas.repaint()) for _ in range(60)]), "fps"
     )
+    worst(
+        "a search on the map", *(lambda text=text: window.search.setText(text) for text in ("ba", "90s", ""))
+    )
+    worst(
+        "listing duplicates",
+        lambda: (session.go("duplicates"), wait(lambda: not session.recommender.tasks.busy)),
+    )
     session.go("library")
+    worst("playing the library, and showing its queue", table.play, lambda: session.go("queue"))
+    session.player.stop()
+    session.go("library")
+    table.select([0])
+    worst("opening Add to Playlist", lambda: window.menus.selection.send(move=False))
+    worst("ranking its playlists", lambda: wait(lambda: not session.recommender.tasks.busy))
+    window.findChildren(PlaylistPicker)[0].reject()
 
 
 def ranked(window: Window, text: str) -> None:
