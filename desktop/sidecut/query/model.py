@@ -71,7 +71,7 @@ class Query(NamedTuple):
         if self.total:
             parts.append((self.total.label, self.total.spans))
         if self.words:
-            said = " ".join(word.text for word in self.words)
+            said = " ".join(word.text for word in self.words).strip(",")
             parts.append((f"“{said}”", tuple(word.span for word in self.words)))
         return sorted(parts, key=lambda part: part[1])
 

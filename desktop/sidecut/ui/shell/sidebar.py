@@ -154,7 +154,6 @@ class Sidebar(PlaceList):
             DestinationDialog(self._session, self._destinations.get(place)).open()
         elif page == "folder":
             item.setExpanded(not item.isExpanded())
-            return
         else:
             self._visit(item)
         self.mark(self._place)

@@ -40,17 +40,18 @@ class Header(QHeaderView):
         self.setSortIndicatorShown(True)
         self.setSortIndicatorClearable(True)
         self.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-        self._wanted = set(session.recall(self._key) or shown)
+        self._own = {column.key for column in columns if not column.sortable}  # the page's, not the user's
+        self._wanted = self._own.union(session.recall(self._key) or shown)
         for section, column in enumerate(columns):
             self.resizeSection(section, column.width)
-            self.setSectionHidden(section, column.sortable and column.key not in self._wanted)
+            self.setSectionHidden(section, column.key not in self._wanted)
         self.sortIndicatorChanged.connect(self._sort)
         self.sectionResized.connect(self._resized)
 
     def fit(self) -> None:
         """Share the width among the flexible columns, in the proportions that they have."""
         columns, self._fitting = self._columns, True
-        shown = [at for at, column in enumerate(columns) if column.key in self._wanted or not column.sortable]
+        shown = [at for at, column in enumerate(columns) if column.key in self._wanted]
         flexible = [at for at in shown if columns[at].flexible]
         fixed = sum(self.sectionSize(at) or columns[at].width for at in shown if at not in flexible)
         room = self._table.viewport().width() - fixed
@@ -89,7 +90,7 @@ class Header(QHeaderView):
         self._wanted ^= {key := self._columns[section].key}
         self._revealed.discard(key)
         self.fit()
-        self._session.remember(self._key, sorted(self._wanted - self._revealed))
+        self._session.remember(self._key, sorted(self._wanted - self._revealed - self._own))
 
     def _resized(self) -> None:
         if not self._fitting:
