@@ -198,7 +198,7 @@ def _examples(space: SongSpace, solved: Ridge, sorted_songs: SortedSongs) -> sta
     weights[~sorted_songs.mask[rows]] *= ridge.BACKGROUND_WEIGHT
     pairs = np.arange(len(rows))[:, None], columns
     source, chunks = StackerFeatures(space, playlists, sorted_songs), []
-    for chunk in np.array_split(np.arange(len(rows)), 1 + scores.size // _PAIRS_AT_ONCE):
+    for chunk in np.array_split(np.arange(len(rows)), 1 + 3 * scores.size // _PAIRS_AT_ONCE):
         every = source.features(rows[chunk], scores[chunk], scores[chunk])
         chunks.append(every[np.arange(len(chunk))[:, None], columns[chunk]])
     return stacker.Examples(np.concatenate(chunks), columns, _log_odds(scores[pairs]), labels[pairs], weights)

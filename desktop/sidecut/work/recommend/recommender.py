@@ -52,7 +52,9 @@ class Recommender:
         self._loading_seconds = 0.0
 
     def close(self) -> None:
-        self.keep()
+        if self._cache:
+            store, self._cache = self._cache.catalogue.store, None  # which makes room for the writing
+            store.write()
         self._library.close()
 
     def keep(self) -> None:
