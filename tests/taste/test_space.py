@@ -31,9 +31,9 @@ def test_every_view_has_a_finite_row_for_each_song_within_its_width(name):
 
 def test_views_are_built_once_and_temporary_ones_are_then_freed():
     space = scenes()
-    kept, temporary = space.view("topics"), space.view("artist profile")
+    kept, temporary = space.view("artist topics"), space.view("artist profile")
     assert kernel_of(space).dense is kernel_of(space).dense
-    assert space.view("topics") is kept
+    assert space.view("artist topics") is kept
     assert space.view("artist profile") is not temporary
 
 
