@@ -113,9 +113,8 @@ def _favourites_first(library: Library, ids: Ids) -> Ids:
     liked, disliked = (
         conditions.meeting(library, ids, [ranges.condition("rating", *stars)]) for stars in ((4, 5), (0.5, 2))
     )
-    return shuffled[
-        np.argsort(np.isin(shuffled, disliked).astype(int) - np.isin(shuffled, liked), kind="stable")
-    ]
+    ranks = np.isin(shuffled, disliked).astype(int) - np.isin(shuffled, liked)
+    return np.asarray(shuffled[np.argsort(ranks, kind="stable")], np.int64)
 
 
 def _lasting(durations: NDArray[np.float64], seconds: float) -> list[int]:
