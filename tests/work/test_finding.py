@@ -110,6 +110,12 @@ def test_holiday_songs_are_ranked_only_when_asked_for(library, recommender):
     assert 9 in finding.find(library, "calm christmas", recommender.rank).track_ids
 
 
+def test_a_song_is_ranked_once_by_a_copy_that_meets_the_conditions(library, recommender):
+    shelve(library, {"f.mp3": dict(zip(FIELDS, SONGS["Calm/f.flac"], strict=True))}, root="/more")
+    assert len({6, 9}.intersection(finding.find(library, "calm", recommender.rank).track_ids)) == 1
+    assert 9 in finding.find(library, "calm format:mp3", recommender.rank).track_ids
+
+
 def test_a_total_length_is_filled_within_the_conditions(find):
     found = find("a 15-minute run at 160-170 BPM")
     assert [label for label, _ in found.query.parts] == ["15 min in all", "“run”", "160–170 BPM"]

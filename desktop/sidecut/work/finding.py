@@ -88,11 +88,12 @@ def _is_name(library: Library, vocabulary: conditions.Vocabulary, query: Query, 
 def _ranked(
     library: Library, query: Query, ranking: Ranking, allowed: Ids, named: Ids
 ) -> tuple[Ids, NDArray[np.float32]]:
-    is_allowed = np.isin(ranking.track_ids, allowed)
-    ids, scores = ranking.track_ids[is_allowed], ranking.scores[is_allowed]
-    fits, near = ranking.fits[is_allowed], ranking.near[is_allowed]
+    ranking = ranking.only(np.isin(ranking.track_ids, allowed))
+    is_first = np.zeros(len(ranking.songs), bool)  # of its song's copies
+    is_first[np.unique(ranking.songs, return_index=True)[1]] = True
+    ids, scores, fits, near, *_ = ranking.only(is_first)
     if not query.is_plain and not ranking.describes:  # as "for running" does, the words only set the order
-        parts = [ids, _favourites_first(library, allowed)]
+        parts = [ids, _favourites_first(library, np.setdiff1d(allowed, ranking.track_ids))]
     elif not query.is_plain:
         parts = [ids[fits]]
     else:

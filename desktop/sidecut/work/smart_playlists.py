@@ -26,11 +26,10 @@ def refresh(library: Library, rank: Callable[[str], Ranking]) -> None:
 
     def remembered(words: str) -> Ranking:
         if kept := smart_songs.ranking(library, words, songs_state):
-            kinds = (np.int64, np.float32, bool, bool)
-            ids, scores, fits, near = (np.array(each, kind) for each, kind in zip(kept, kinds, strict=False))
-            return Ranking(ids, scores, fits, near, kept[-1])
-        ids, scores, fits, near, describes = ranking = rank(words)
-        lists = [each.tolist() for each in (ids, scores.astype(float).round(3), fits * 1, near * 1)]
+            kinds = (np.int64, np.float32, bool, bool, np.intp)
+            return Ranking._make([*map(np.array, kept[:-1], kinds), kept[-1]])
+        ids, scores, fits, near, songs, describes = ranking = rank(words)
+        lists = [each.tolist() for each in (ids, scores.astype(float).round(3), fits * 1, near * 1, songs)]
         smart_songs.store_ranking(library, words, songs_state, [*lists, describes])
         return ranking
 

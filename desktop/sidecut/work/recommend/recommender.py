@@ -99,10 +99,7 @@ class Recommender:
         found = cache.word_ranker.rank(words)
         rows = cache.catalogue.rows(found.track_ids.tolist())
         everywhere = settings.load(self._library).holiday_everywhere or bool(holiday.is_named(words))
-        kept = cache.reserves.open_to(rows[found.fits], with_holiday=everywhere)[rows]
-        return Ranking(
-            found.track_ids[kept], found.scores[kept], found.fits[kept], found.near[kept], found.describes
-        )
+        return found.only(cache.reserves.open_to(rows[found.fits], with_holiday=everywhere)[rows])
 
     def refresh_smart_playlists(self) -> None:
         self.drop_stale_songs()

@@ -103,4 +103,8 @@ class Ranking(NamedTuple):
     scores: NDArray[np.float32]
     fits: NDArray[np.bool_]
     near: NDArray[np.bool_]
+    songs: NDArray[np.intp]  # equal for duplicates
     describes: bool
+
+    def only(self, kept: NDArray[np.bool_]) -> "Ranking":
+        return Ranking._make([*(array[kept] for array in self[:-1]), self.describes])

@@ -25,7 +25,8 @@ class WordRanker:
         scores, fits, near, describes = relevance.relevance(self._catalogue.space, text, FILLERS, sources)
         rows = np.flatnonzero((scores > 0) | fits)
         rows = rows[np.argsort(-scores[rows], kind="stable")]
-        return Ranking(self._catalogue.ids[rows], scores[rows], fits[rows], near[rows], describes)
+        ids, songs = self._catalogue.ids, self._catalogue.space.duplicate_groups
+        return Ranking(ids[rows], scores[rows], fits[rows], near[rows], songs[rows], describes)
 
     def _named(self, phrase: str) -> Rows:
         return self._catalogue.rows(conditions.with_words(self._library, phrase))
