@@ -15,11 +15,12 @@ import av
 import mutagen
 import numpy as np
 
-from sidecut.library import models, playlists, sounds, tracks
+from sidecut.library import models, playlists, sounds, taggings, tracks
 from sidecut.library.database import Library
 from sidecut.library.edits import editing
 from sidecut.library.playlists import Entry
-from sidecut.sound import analysis
+from sidecut.sound import analysis, tagger
+from sidecut.sound.vocabulary import TAGS
 from sidecut.taste.songs import DESCRIPTORS
 from sidecut.work import demo, music_folders
 from sidecut.work.ingest import analysing, scanning, training
@@ -98,6 +99,16 @@ def pretend_analysed(library: Library, scratch: Path) -> None:
         db.execute("UPDATE tracks SET duration = 120 + id * 7919 % 240")
 
 
+def pretend_tagged(library: Library) -> None:
+    """Give each track the tagger's results, as noise around a point for its genre."""
+    random, centres, found = np.random.default_rng(3), {}, {}
+    for track in tracks.every(library):
+        centre = centres.setdefault(track.genres[0], random.normal(size=len(TAGS) + 200))
+        logits, embedding = np.split(centre + random.normal(size=len(centre)), [len(TAGS)])
+        found[track.id] = taggings.Tagging(1 / (1 + np.exp(4 - logits)), embedding)
+    taggings.store(library, found, tagger.VERSION)
+
+
 def fill_playlists(library: Library) -> None:
     random, every = np.random.default_rng(2), tracks.every(library)
     ids = np.array([track.id for track in every])
@@ -119,6 +130,7 @@ def make(folder: Path, count: int) -> Path:
             music_folders.add(library, [folder / "music"])
             scanning.scan(library)
             pretend_analysed(library, folder)
+            pretend_tagged(library)
             fill_playlists(library)
             training.learn(library)
     return path

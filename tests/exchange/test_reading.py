@@ -115,7 +115,7 @@ def test_an_itunes_library_brings_the_users_lists_with_their_folders_and_history
     (path := tmp_path / "Library.xml").write_bytes(plistlib.dumps(content))
     import_files(library, path)
     import_files(library, path)
-    assert [each[1:] for each in playlists.every(library)] == [
+    assert [each[1:4] for each in playlists.every(library)] == [
         ("Calm", "Moods", True),
         ("Calm (2)", "", False),
     ]

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from shiboken6 import isValid
-
 from sidecut.library import feedback, playlists, tracks
 from sidecut.library.feedback import Exclusion
 from sidecut.library.playlists import Entry, Playlist
@@ -119,8 +117,8 @@ def pick_playlists(session: Session, payload: DragPayload, *, move: bool) -> Non
         playlist_commands.new(session, payload.entries, name=picker.search.text() or "New playlist")
 
     def ranked(chances: dict[int, float]) -> None:
-        if isValid(picker):
-            picker.rank(chances)
+        for each in still_open:
+            each.rank(chances)
 
     verb, what, ids = "Move" if move else "Add", describe(session, payload.entries), payload.track_ids
     among = [
@@ -129,6 +127,8 @@ def pick_playlists(session: Session, payload: DragPayload, *, move: bool) -> Non
     picker = PlaylistPicker(session, f"{verb} {what} to", verb, among, send, several=True)
     if not move:
         picker.offer("New Playlist…", create, default=False)
+    still_open = [picker]
+    picker.finished.connect(lambda: still_open.clear())
     picker.open()
     session.recommender.ask(lambda it: it.likely_playlists(ids), ranked, key="likely", failed=lambda _: None)
 
