@@ -132,7 +132,7 @@ def ranked(window: Window, text: str) -> None:
 def idle(window: Window) -> None:
     wait(lambda: window.bar.activity.is_idle)
     processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
-    wait(lambda: True, every=2_000)
+    wait(lambda: True, every=15_000)  # the recommender stores its fits meanwhile
     before = sum(sum(each.cpu_times()[:2]) for each in processes)
     wait(lambda: True, every=5_000)
     report(

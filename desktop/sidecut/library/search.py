@@ -101,11 +101,17 @@ def arrange(library: Library, ids: Ids, *, found: Ids | None = None, sort: Sort 
         positions = _in_order_of(found, ids, np.flatnonzero(np.isin(ids, found)))
     if sort is None or not len(positions):
         return positions
-    order = _ORDERS.get(sort.column, sort.column)
+    return _in_order_of(_sorted_by(library, sort.column)[:: -1 if sort.descending else 1], ids, positions)
+
+
+def _sorted_by(library: Library, column: str) -> Ids:
+    if column == "camelot":  # round the circle of fifths, each minor key before its relative major
+        keys = sorted(range(24), key=lambda key: (7 * (key + 3 * (key >= 12) + 1) % 12, key < 12))
+        sql = f"SELECT id FROM ({values_of('key')}) WHERE key = ?"
+        return np.concatenate([ids_of(library, sql, [key]) for key in keys])
+    order = _ORDERS.get(column, column)
     # Without LIMIT, SQLite may drop the order of a subquery.
-    sql = f"{values_of(order.split(',')[0])} ORDER BY {order} LIMIT -1"
-    ranked = ids_of(library, sql)[:: -1 if sort.descending else 1]
-    return _in_order_of(ranked, ids, positions)
+    return ids_of(library, f"{values_of(order.split(',')[0])} ORDER BY {order} LIMIT -1")
 
 
 def _in_order_of(ranked: Ids, ids: Ids, positions: Ids) -> Ids:
@@ -159,9 +165,6 @@ def groups(library: Library, facet: Facet) -> Groups:
 
 def values_of(column: str) -> str:
     """A query for the `id` and the `column` of the tracks that have a value in it."""
-    if column == "camelot":  # round the circle of fifths, each minor key before its relative major
-        place = "7 * (CAST(key AS INTEGER) + 3 * (key >= 12) + 1) % 12 * 2 + (key < 12)"
-        return f"SELECT id, {place} AS camelot FROM ({values_of('key')})"
     if column not in _SOUND_COLUMNS:
         return f"SELECT id, {column} FROM tracks WHERE {column} IS NOT NULL"
     measured = f"SELECT track_id AS id, {column} FROM sounds WHERE {column} IS NOT NULL"
