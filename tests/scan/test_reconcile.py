@@ -170,3 +170,18 @@ def test_a_song_keeps_its_track_when_lyrics_longer_than_its_audio_are_taken_out(
         retag(path, title=f"Title {number}", lyrics="la " * words)
         scan(library)
     assert [(track.id, track.title) for track in tracks.every(library)] == [(1, "Title 1")]
+
+
+def test_a_missing_song_is_found_elsewhere_while_its_drive_is_away(library, tmp_path):
+    lost = song(tmp_path / "drive/a.mp3", seconds=1, title="A")
+    song(tmp_path / "drive/b.mp3", seconds=4, title="B")
+    song(tmp_path / "home/c.flac", title="C")
+    scan(library, tmp_path / "drive", tmp_path / "home")
+    track_id, audio = tracks.id_at(library, str(lost)), lost.read_bytes()
+    lost.unlink()
+    scan(library)
+    (tmp_path / "drive").rename(tmp_path / "away")
+    (tmp_path / "home/a.mp3").write_bytes(audio)
+    os.utime(tmp_path / "home/a.mp3", (1, 1))
+    scan(library)
+    assert tracks.id_at(library, str(tmp_path / "home/a.mp3")) == track_id

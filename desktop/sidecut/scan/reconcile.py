@@ -123,6 +123,7 @@ class _Scan:
         is_in_new_root = paths.within(vacant if any(map(self.is_offline, self._unseen)) else [])
         return lambda track, file: (
             not self.is_offline(track.path)
+            or self._known[track.path][1] in ("missing", "forgotten")  # it was gone before its drive was
             or file.modified == track.modified
             or file.path == track.former_path
             or is_in_new_root(file.path)
