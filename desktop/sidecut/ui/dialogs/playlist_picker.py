@@ -11,8 +11,8 @@ from sidecut.library.playlists import Playlist
 from sidecut.ui.dialogs.questions import Dialog, Listing
 from sidecut.ui.services.session import Session
 from sidecut.ui.widgets.parts import label, named
+from sidecut.work.recommend.results import WORTH_NAMING
 
-_WORTH_NAMING = 0.01
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
 
@@ -69,7 +69,7 @@ class PlaylistPicker(Dialog):
 
     def _chance(self, playlist: Playlist) -> float:
         chance = self._chances.get(playlist.id, 0)
-        return min(chance, 0.99) if chance >= _WORTH_NAMING else 0
+        return min(chance, 0.99) if chance >= WORTH_NAMING else 0
 
     def _note_ticks(self, item: QTreeWidgetItem) -> None:
         if self._ticked is not None:

@@ -18,11 +18,10 @@ from sidecut.ui.songs.columns import STANDARD, Column, Row
 from sidecut.ui.songs.dragging import DragPayload
 from sidecut.ui.songs.table import SongTable
 from sidecut.ui.widgets.parts import button, choice
-from sidecut.work.recommend.results import GOOD_FIT, BestPlaylists
+from sidecut.work.recommend.results import GOOD_FIT, WORTH_NAMING, BestPlaylists
 
 _KEYS = (Qt.Key.Key_1, Qt.Key.Key_2, Qt.Key.Key_3)
 _HOW = "Shift+Enter to listen, then 1, 2 or 3 to add"
-_WORTH_NAMING = 0.01
 
 
 class UnsortedPage(Page):
@@ -116,7 +115,7 @@ class UnsortedPage(Page):
             return ""
         text = (
             f"{min(option[1], 0.99):.0%}  {self._names.get(option[0], '')}"
-            if option[1] >= _WORTH_NAMING
+            if option[1] >= WORTH_NAMING
             else ""
         )
         return text if rank or option[1] >= GOOD_FIT else f"No good home · {text}".strip(" ·")
@@ -124,7 +123,7 @@ class UnsortedPage(Page):
     def _send(self, rank: int, row: Row | None = None) -> None:
         """Add the song to its first, second or third playlist, and go on listening with the next."""
         row = row or self.table.current()
-        if row and (option := self._choice(rank, row.track_id)) and option[1] >= _WORTH_NAMING:
+        if row and (option := self._choice(rank, row.track_id)) and option[1] >= WORTH_NAMING:
             commands.add(self.session, option[0], DragPayload([Entry(row.track_id)]))
 
     def _accept_all(self) -> None:

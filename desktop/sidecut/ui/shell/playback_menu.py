@@ -8,28 +8,26 @@ from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu
 
 from sidecut.ui.services.session import Session
+from sidecut.ui.widgets.menu import fill
 
 
 def fill_playback(menu: QMenu, session: Session, toggle: Callable[[], None]) -> QMenu:
     player, queue = session.player, session.player.queue
     ticks: dict[QAction, Callable[[], bool]] = {}
 
-    def item(text: str, act: Callable[[], object], key: str = "") -> QAction:
-        action = menu.addAction(text)
-        action.setShortcut(QKeySequence(key))
-        action.triggered.connect(lambda: act())
-        return action
-
     def switch(text: str, is_on: Callable[[], bool], turn: Callable[[bool], None]) -> None:
-        action = item(text, lambda: turn(not is_on()))
+        (action,) = fill(menu, (text, lambda: turn(not is_on())))
         action.setCheckable(True)
         ticks[action] = is_on
 
-    item("Pause or Resume\tSpace", toggle)
-    item("Next", partial(player.skip, 1), "Ctrl+Right")
-    item("Previous", partial(player.skip, -1), "Ctrl+Left")
-    back = item("End the Preview", player.end_preview, "Escape")
-    menu.addSeparator()
+    *_, back = fill(
+        menu,
+        ("Pause or Resume\tSpace", toggle),
+        ("Next", partial(player.skip, 1), "Ctrl+Right"),
+        ("Previous", partial(player.skip, -1), "Ctrl+Left"),
+        ("End the Preview", player.end_preview, "Escape"),
+        None,
+    )
     switch("Shuffle", lambda: queue.is_shuffled, lambda on: player.choose(shuffle=on))
     switch(
         "Repeat All", lambda: queue.repeat == "all", lambda on: player.choose(repeat="all" if on else "off")

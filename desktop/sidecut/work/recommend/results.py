@@ -14,6 +14,8 @@ SONG_TOPICS: frozenset[Topic] = frozenset({"tracks", "terms", "models"})
 
 #: Below this probability for its best playlist, a song fits none.
 GOOD_FIT = 0.2
+#: The least chance at which a playlist is shown as a home for a song.
+WORTH_NAMING = 0.01
 
 
 class Suggestion(NamedTuple):
