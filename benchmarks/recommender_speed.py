@@ -19,13 +19,14 @@ import psutil
 
 from benchmarks.large_library import from_arguments, write_music
 from benchmarks.timing import report, seconds
-from sidecut.library import fits, playlists, search, tracks
+from sidecut.library import files, fits, playlists, search, tracks
 from sidecut.library.database import Library
 from sidecut.library.edits import editing
 from sidecut.library.playlists import Entry
 from sidecut.work import music_folders, services
 from sidecut.work.ingest import scanning
 from sidecut.work.process.children import Child
+from sidecut.work.recommend import generations
 
 NEW_LIBRARY = 7_400
 
@@ -37,15 +38,14 @@ def add_song(library: Library, playlist_id: int, track_id: int) -> None:
 
 def peak_memory() -> float:
     """Of the largest running child process, in MB. Linux only."""
-    files = (Path(f"/proc/{child.pid}/status").read_text() for child in psutil.Process().children())
-    return max(int(text.split("VmHWM:")[1].split()[0]) for text in files) / 1024
+    statuses = (Path(f"/proc/{child.pid}/status").read_text() for child in psutil.Process().children())
+    return max(int(text.split("VmHWM:")[1].split()[0]) for text in statuses) / 1024
 
 
 def starts(library: Library) -> None:
-    fits.drop_outdated(library, "")
-    for name, limit in (("the very first time", 8), ("at the next start", 1.5)):
+    def start(name: str, limit: float) -> None:
         started = time.perf_counter()
-        with Child(services.recommender, library.path, background=False) as recommender:
+        with Child(services.recommender, library.path, allow_outdated=True, background=False) as recommender:
             recommender.receive()
             recommender.call("suggest", 1, 25)
             taken = time.perf_counter() - started
@@ -53,7 +53,14 @@ def starts(library: Library) -> None:
             report(
                 f"first suggestions, {name}", taken, note=f"limit {limit}; {peak_memory():.0f} MB, limit 800"
             )
+
+    fits.publish(library, None)
+    start("the very first time", 8)
     report("the fits in the library", library.value("SELECT total(length(data)) FROM fits") / 1e6, "MB")
+    start("at the next start", 1.5)
+    files.set_state(library, [tracks.ids(library)[-1]], "forgotten")
+    start("after the songs have changed", 1.5)
+    report("  and renewing the fits meanwhile", seconds(lambda: generations.renew(library)))
 
 
 def as_the_window_asks(library: Library) -> None:
@@ -104,7 +111,7 @@ def questions(library: Library) -> None:
     first, second = (
         track.path for track in tracks.by_id(library, [1, 5_000 % tracks.count(library)]).values()
     )
-    fits.drop_outdated(library, "")
+    fits.publish(library, None)
     for arguments in (
         *(["suggest", "List 1"], ["misfits"], ["split", "List 1"], ["similar", first], ["mix", first]),
         *(["path", first, second], ["order", "List 1"], ["propose"], ["find", "mellow rock"]),

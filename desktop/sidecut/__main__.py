@@ -1,6 +1,7 @@
 """The entry point: `sidecut` alone opens the window, and `sidecut COMMAND` runs that command."""
 
 import multiprocessing
+import os
 import sys
 from pathlib import Path
 
@@ -8,6 +9,8 @@ from pathlib import Path
 def main() -> None:
     # Child processes import this module too, so it loads nothing until it knows what it is for.
     multiprocessing.freeze_support()
+    # NumPy and SciPy each bring a pool of OpenBLAS threads, and the two spin against each other.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         from sidecut.cli.app import run
 

@@ -21,8 +21,6 @@ Names = Annotated[list[str], typer.Argument(metavar="PLAYLIST...")]
 Method = Annotated[str, typer.Option(help="Another method than the one in the settings.", show_default=False)]
 Count = Annotated[int, typer.Option("-n", min=1, help="How many.")]
 
-_ALL_EMBEDDED = "every analysed song is embedded"
-
 
 def opened(context: typer.Context, *, create: bool = False) -> Library:
     """The library, open until the command ends."""
@@ -64,17 +62,15 @@ class Recommendations:
 
     @cached_property
     def recommender(self) -> "Recommender":
-        from sidecut.work.recommend.fit_store import FitStore
+        from sidecut.library import models, sounds
         from sidecut.work.recommend.recommender import Recommender
 
-        # Even finding that nothing is due takes a while in a large library.
-        if not (store := FitStore(self.library)).get(_ALL_EMBEDDED):
+        serving = models.serving(self.library, sounds.MODEL)
+        if sounds.unembedded(self.library, 0, serving.id if serving else 0):  # analysis was interrupted
             from sidecut.work.ingest.training import learn_sound
 
             with progress_bar("Learning") as progress:
                 learn_sound(self.library, progress=progress)
-            store.put(_ALL_EMBEDDED, True)
-            store.write()
         recommender: Recommender = self._context.with_resource(closing(Recommender(self.library.path)))
         return recommender
 

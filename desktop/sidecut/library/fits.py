@@ -1,6 +1,7 @@
 """What the recommender has computed, kept so that the next start need not. It is in no backup.
 
-Each fit has the stamp of the state that it was computed from, and is served for that stamp only.
+Each fit has the stamp of the state that it was computed from, and those of one stamp are a *generation*.
+The latest generation stays whole until the next is published.
 """
 
 import json
@@ -10,10 +11,18 @@ from typing import Any
 from sidecut.library.database import Library
 from sidecut.library.topics import Topic
 
+_LATEST = ""  # the name of the row that marks the latest generation
+
 
 def stamp(library: Library, topics: Iterable[Topic], version: str) -> str:
     revisions = library.revisions()
     return json.dumps([version, *(revisions.get(topic) for topic in sorted(topics))])
+
+
+def latest(library: Library, version: str) -> str | None:
+    """The stamp of the latest generation, if this version of the code wrote it."""
+    found: str | None = library.value("SELECT stamp FROM fits WHERE name = ?", [_LATEST])
+    return found if found and json.loads(found)[0] == version else None
 
 
 def load(library: Library, name: str, its_stamp: str) -> tuple[str, bytes] | None:
@@ -35,8 +44,13 @@ def store(library: Library, name: str, its_stamp: str, layout: str, chunks: Sequ
                 blob.write(chunk)
 
 
-def drop_outdated(library: Library, current_stamp: str) -> None:
-    """In steps short enough not to hold up an edit."""
-    for name in library.column("SELECT name FROM fits WHERE stamp != ?", [current_stamp]):
+def publish(library: Library, its_stamp: str | None) -> None:
+    """Make this generation the latest, or none, and delete the others in steps that hold up no edit."""
+    with library.writing("fits") as db:
+        db.execute("DELETE FROM fits WHERE name = ?", [_LATEST])
+        if its_stamp:
+            db.execute("INSERT INTO fits VALUES (?, ?, '', x'')", [_LATEST, its_stamp])
+    others = "SELECT name, stamp FROM fits WHERE stamp IS NOT ? AND name != ?"
+    for key in library.read(others, [its_stamp, _LATEST]):
         with library.writing() as db:
-            db.execute("DELETE FROM fits WHERE name = ? AND stamp != ?", [name, current_stamp])
+            db.execute("DELETE FROM fits WHERE name = ? AND stamp = ?", key)

@@ -293,3 +293,15 @@ def _advice(db: Database) -> None:
 @migrations(name="008_apart")
 def _apart(db: Database) -> None:
     db.execute("ALTER TABLE playlists ADD COLUMN apart INTEGER NOT NULL DEFAULT 0")
+
+
+@migrations(name="009_generations")
+def _generations(db: Database) -> None:
+    db.executescript(
+        """DROP TABLE fits;
+           CREATE TABLE fits (
+               name TEXT NOT NULL, stamp TEXT NOT NULL, layout TEXT NOT NULL, data BLOB NOT NULL,
+               PRIMARY KEY (name, stamp)
+           );
+           CREATE INDEX sounds_analysed ON sounds (track_id, version) WHERE error IS NULL;"""
+    )

@@ -14,6 +14,8 @@ from sidecut.library.database import MANY, Library, many
 MODEL, STORED_AS = "sound", np.float16
 EmbeddingPart = Literal["hubness", "sound", "ivector"]
 
+_ANALYSED = "sounds INDEXED BY sounds_analysed WHERE error IS NULL AND version >= ?"
+
 
 class StoredAnalysis(NamedTuple):
     descriptors: dict[str, float | None]
@@ -57,7 +59,11 @@ def store(library: Library, outcomes: Mapping[int, StoredAnalysis | str], versio
 
 def analysed(library: Library, version: int) -> list[int]:
     """The tracks that have features of this version or a later one."""
-    return library.column("SELECT track_id FROM sounds WHERE error IS NULL AND version >= ?", [version])
+    return library.column(f"SELECT track_id FROM {_ANALYSED}", [version])
+
+
+def count_analysed(library: Library, version: int) -> int:
+    return int(library.value(f"SELECT count(*) FROM {_ANALYSED}", [version]))
 
 
 def any_outdated(library: Library, version: int) -> bool:
@@ -74,8 +80,12 @@ def analyses(library: Library, track_ids: Iterable[int]) -> dict[int, StoredAnal
     return {id_: StoredAnalysis(json.loads(text), summary, frames) for id_, text, summary, frames in rows}
 
 
-def embedded_ids(library: Library, model_id: int) -> set[int]:
-    return set(library.column("SELECT track_id FROM embeddings WHERE model_id = ?", [model_id]))
+def unembedded(library: Library, version: int, model_id: int) -> list[int]:
+    """Those of the `analysed` tracks that have no embedding under this model."""
+    embedded = "SELECT 1 FROM embeddings WHERE embeddings.track_id = sounds.track_id AND model_id = ?"
+    return library.column(
+        f"SELECT track_id FROM {_ANALYSED} AND NOT EXISTS ({embedded})", [version, model_id]
+    )
 
 
 def embeddings(

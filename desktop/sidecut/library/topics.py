@@ -16,6 +16,7 @@ Topic = Literal[
     "offers",  # the playlist files that a scan found
     "sounds",  # the tracks' descriptors and features
     "models",  # the fitted models, and the tracks' embeddings under them
+    "fits",  # which generation of the recommender's kept fits is the latest
     "lookups",  # the cached answers of the online services
     "namesakes",  # which artist the user says that a name stands for
     "terms",  # what look-ups, the tagger and the user have added to tracks' terms, or taken away

@@ -1,10 +1,11 @@
 """Tracks as the rest of Sidecut reads them."""
 
-import json
 import os
 import time
 from collections.abc import Collection, Iterable
 from typing import Literal, NamedTuple
+
+import orjson
 
 from sidecut.library.database import MANY, Library, many
 
@@ -87,7 +88,7 @@ class Track(NamedTuple):
     @property
     def descriptors(self) -> dict[str, float | None]:
         """Those of the analysis, if there is one. A tempo or a key in the file's tags outranks ours."""
-        found: dict[str, float | None] = json.loads(self.descriptor_json) if self.descriptor_json else {}
+        found: dict[str, float | None] = orjson.loads(self.descriptor_json) if self.descriptor_json else {}
         if self.tag_tempo:
             found["tempo"] = self.tag_tempo
         if self.tag_key is not None:
@@ -128,12 +129,13 @@ def every(library: Library, *, forgotten: bool = False) -> list[Track]:
 def ids(library: Library) -> list[int]:
     """Those of `every`, in the same order. The index of years is a tenth of the table to read."""
     sql = f"SELECT json_group_array(id) FROM tracks INDEXED BY idx_tracks_year WHERE id {NOT_FORGOTTEN}"
-    return sorted(json.loads(library.value(sql)))
+    return sorted(orjson.loads(library.value(sql)))
 
 
 def not_to_offer(library: Library) -> list[int]:
-    """Audiobooks, podcasts, and the tracks whose files are missing."""
-    return in_state(library, "missing") + library.column("SELECT id FROM tracks WHERE spoken")
+    """Audiobooks, podcasts, and the tracks that are missing, forgotten or merged into others."""
+    others = library.column("SELECT id FROM tracks WHERE spoken UNION ALL SELECT id FROM merged_tracks")
+    return in_state(library, "missing") + in_state(library, "forgotten") + others
 
 
 def under(library: Library, prefix: bytes) -> list[int]:

@@ -33,13 +33,14 @@ def find_duplicates(songs: Sequence[Song], known: Iterable[tuple[int, int]] = ()
 
 def conversions(collection: Collection) -> Iterator[tuple[int, int]]:
     """Pairs of one length and one sound, of which the first has no title and artist to be known by."""
-    songs, ivectors, sound = collection.songs, collection.ivectors, collection.sound
-    if ivectors.shape[1] < _FEWEST_DIMENSIONS:
-        return
+    songs = collection.songs
     lengths = np.array([song.duration for song in songs])
     by_length = np.argsort(lengths, kind="stable")
     in_order = lengths[by_length]
-    unnamed = np.flatnonzero([not (songs[row].title and songs[row].artists) for row in by_length])
+    unnamed = np.flatnonzero(np.array([not (song.title and song.artists) for song in songs], bool)[by_length])
+    if not len(unnamed) or (ivectors := collection.ivectors).shape[1] < _FEWEST_DIMENSIONS:
+        return
+    sound = collection.sound
     for start in range(0, len(unnamed), _BLOCK):
         rows = by_length[block := unnamed[start : start + _BLOCK]]
         lows = np.maximum(np.searchsorted(in_order, lengths[rows] - _PADDING_SECONDS), block - _MOST_HEARD)

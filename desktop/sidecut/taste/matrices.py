@@ -7,7 +7,7 @@ from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
+from scipy import linalg, sparse
 
 from sidecut.taste.songs import Doubles, Floats, Rows
 
@@ -146,7 +146,7 @@ def truncated_svd(matrix: Matrix, dimensions: int) -> Floats:
     sample = matrix[known[:: 1 + len(known) // _SVD_SAMPLE]]
     basis = np.random.default_rng(0).standard_normal((sample.shape[0], dimensions + 16), np.float32)
     for _ in range(4):
-        basis = np.linalg.qr(sample @ (sample.T @ basis))[0]
+        basis = linalg.qr(sample @ (sample.T @ basis), mode="economic", check_finite=False)[0]
     directions = sample.T @ basis
     energies, rotation = np.linalg.eigh((directions.T @ directions).astype(float))
     kept = np.flatnonzero(energies > 1e-5 * energies.max(initial=0))[-dimensions:]

@@ -38,6 +38,7 @@ def pack(value: object) -> tuple[str, list[NDArray[np.uint8]]]:
             form, *parts = _compacted(item)
             return [form, item.shape, *map(plain, parts)] if form else plain(item)
         if kind is sparse.csr_array:
+            item = item.copy()  # SciPy may sort it in place while its bytes wait to be written
             return ["csr", item.shape, *map(plain, (item.data, item.indices, item.indptr))]
         if kind in (list, tuple):
             return [kind.__name__, *map(layout, item)]

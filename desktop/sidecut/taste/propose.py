@@ -17,6 +17,7 @@ from sidecut.taste.variety import diversified
 SHORTEST, LONGEST = 5, 30  # songs
 _SAMPLE = 8000  # songs that the groups are found in
 _COMPARED = 900  # songs of the library that a proposal is named against
+_RESTARTS = 3
 _OVERSAMPLING = 3  # groups found for each proposal wanted
 
 
@@ -94,12 +95,14 @@ def _unlike_playlists(ranked: Rows, held: Matrix) -> Rows:
 
 
 def _centres(points: Floats, count: int) -> Floats:
-    from sklearn.cluster import KMeans
-    from sklearn.exceptions import ConvergenceWarning
+    """By SciPy, since importing scikit-learn takes longer than the clustering."""
+    from scipy.cluster.vq import kmeans2
 
     with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)  # fewer distinct songs than groups is no fault
-        centres = KMeans(count, n_init=3, random_state=0).fit(points).cluster_centers_
+        warnings.simplefilter("ignore")  # fewer distinct songs than groups is no fault
+        runs = [kmeans2(points, count, minit="++", rng=seed) for seed in range(_RESTARTS)]
+    centres, clusters = min(runs, key=lambda run: float(np.square(points - run[0][run[1]]).sum()))
+    centres = centres[np.unique(clusters)]
     return np.asarray(centres / np.linalg.norm(centres, axis=1, keepdims=True).clip(1e-6))
 
 

@@ -55,12 +55,17 @@ class Relevance(NamedTuple):
     describes: bool  # whether some word names a kind of music
 
 
+def prepare(space: SongSpace) -> tuple["_Index", Floats]:
+    """What every ranking needs, whatever its words."""
+    return space.cached(_index), space.cached(_centred_points)
+
+
 def vocabulary(space: SongSpace) -> list[str]:
     return space.cached(_index).terms
 
 
 def relevance(space: SongSpace, text: str, fillers: frozenset[str], sources: Sources) -> Relevance:
-    index, points = space.cached(_index), space.cached(_centred_points)
+    index, points = prepare(space)
     total, weights = np.zeros(len(space), np.float32), []
     has: dict[str, list[Mask]] = defaultdict(list)  # by the kind of concept
     for phrase in _concepts(names.words(text), fillers, index):

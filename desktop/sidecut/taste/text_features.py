@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
 from scipy import sparse
@@ -15,6 +16,7 @@ _GUEST = re.compile(
     r"(?:\b(?:feat|ft|featuring)|[(\[](?:with|prod))\.? ([^)\]-]+)|[(\[-]([^()\[\]-]+) (?:remix|edit|dub)\b",
     re.IGNORECASE,
 )
+_GUEST_MARK = re.compile(r"[(\[-]|[fF](?:ea|EA)?[tT]")  # much quicker to rule out
 _BETWEEN_PEOPLE = re.compile(r", ?| & | x | and ")
 _TRIGRAM_COLUMNS = 16_381  # a prime, so that every letter of a trigram counts in its hash
 _LONGEST_TEXT = 120
@@ -22,7 +24,12 @@ _LONGEST_TEXT = 120
 
 def credited_artists(song: Song) -> tuple[str, ...]:
     """Everyone named on a song, guests and remixers too. It errs towards cutting a band's name in two."""
-    credits = [*song.artists, *map("".join, _GUEST.findall(song.title))]
+    guests = _GUEST.findall(song.title) if _GUEST_MARK.search(song.title) else ()
+    return _people((*song.artists, *map("".join, guests)))
+
+
+@lru_cache(maxsize=64)  # an album's songs follow each other
+def _people(credits: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(part for credit in credits for part in _BETWEEN_PEOPLE.split(credit) if part.strip())
 
 
@@ -56,7 +63,11 @@ def folded(spellings: Sequence[str]) -> list[str]:
 
 def trigrams(songs: Sequence[Song]) -> Matrix:
     """TF-IDF of the hashed character trigrams of title, album and artists, which tell languages apart."""
-    texts = [names.fold(" ".join((song.title, song.album, *song.artists)))[:_LONGEST_TEXT] for song in songs]
+    fold = lru_cache(maxsize=64)(names.fold)
+    texts = [
+        " ".join(filter(None, map(fold, (song.title, song.album, *song.artists))))[:_LONGEST_TEXT]
+        for song in songs
+    ]
     joined = "".join(f" {text} " for text in texts) + "  "
     letters = np.frombuffer(joined.encode("utf-32-le", "replace"), np.uint32)
     columns = (letters[:-2] * 1_000_003 + letters[1:-1] * 1009 + letters[2:]) % _TRIGRAM_COLUMNS

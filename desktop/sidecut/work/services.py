@@ -24,10 +24,10 @@ def pipeline(library: Path, *, report: Callable[[str, Status], None]) -> "Pipeli
     return Pipeline(library, report=report)
 
 
-def recommender(library: Path) -> "Recommender":
+def recommender(library: Path, *, allow_outdated: bool = False) -> "Recommender":
     from sidecut.work.recommend.recommender import Recommender
 
-    return Recommender(library)
+    return Recommender(library, allow_outdated=allow_outdated)
 
 
 def file_tasks(library: Path) -> "FileTasks":

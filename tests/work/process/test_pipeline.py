@@ -45,6 +45,10 @@ def start(library, reports, monkeypatch):
         pipeline.close()
 
 
+def embedded(library, model_id):
+    return library.value("SELECT count(*) FROM embeddings WHERE model_id = ?", [model_id])
+
+
 def analysed(library):
     return len(sounds.analysed(library, analysis.VERSION))
 
@@ -117,9 +121,9 @@ def test_features_of_an_old_version_serve_until_all_are_new(library, music, star
         db.execute("UPDATE sounds SET version = 0")
         db.execute("UPDATE models SET version = 'old'")
         old = models.serving(library, training.SOUND)
-        assert (training.due(library).track_ids, len(sounds.embedded_ids(library, old.id))) == ([], 3)
+        assert (training.due(library).track_ids, embedded(library, old.id)) == ([], 3)
     wait_until(lambda: models.serving(library, training.SOUND).id != old.id)
-    assert analysed(library) == len(sounds.embedded_ids(library, old.id + 1)) == 3
+    assert analysed(library) == embedded(library, old.id + 1) == 3
 
 
 def test_exports_and_backups_follow_edits_and_moved_files(library, music, start, tmp_path):

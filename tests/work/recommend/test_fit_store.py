@@ -1,16 +1,19 @@
+import math
 import shutil
+from contextlib import closing, contextmanager
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from scipy import sparse
 
-from sidecut.library import backups, feedback, files, playlists, tracks
+from sidecut.library import backups, feedback, files, playlists, smart_songs, tracks
 from sidecut.library.database import Library
 from sidecut.library.edits import editing
 from sidecut.library.playlists import Entry
 from sidecut.taste import matrices, packing
 from sidecut.taste.suggest import stacker
-from sidecut.work.recommend import fit_store
+from sidecut.work.recommend import fit_store, generations
 from sidecut.work.recommend.recommender import Recommender
 
 
@@ -83,15 +86,99 @@ def test_after_a_change_the_answers_are_those_of_a_fresh_fit(library, change):
     assert after == answers(library) != before
 
 
-def test_what_is_computed_across_a_change_is_not_kept(library):
+def test_what_is_computed_across_a_change_is_not_taken_for_current(library):
     forget_fits(library)
     recommender = Recommender(library.path)
     recommender.order(1)
     with editing(library, "Change") as edit:
-        forget(edit)
+        retag(edit)
     assert recommender.suggest(1, 3).songs
     recommender.close()
-    assert not library.value("SELECT count(*) FROM fits")
+    after = answers(library)
+    forget_fits(library)
+    assert after == answers(library)
+
+
+@pytest.fixture
+def windows(library):
+    """The window's recommender."""
+    with closing(Recommender(library.path, allow_outdated=True)) as recommender:
+        yield recommender
+
+
+@pytest.fixture
+def in_process(monkeypatch):
+    """A real child would not see the limits that the tests have lowered."""
+
+    @contextmanager
+    def child(make, path):
+        with closing(make(path)) as subject:
+            yield SimpleNamespace(receive=lambda: None, call=lambda method: getattr(subject, method)())
+
+    monkeypatch.setattr(generations, "Child", child)
+
+
+def test_the_window_never_fits_changed_songs_itself(library, windows, in_process, monkeypatch):
+    before = answers(library)[0]
+    with editing(library, "Change") as edit:
+        retag(edit)
+    with monkeypatch.context() as without_fitting:
+        without_fitting.delattr(matrices, "bag")
+        assert [song[:2] for song in windows.suggest(1, 10).songs] == [song[:2] for song in before.songs]
+        assert windows.drop_stale_songs() is None
+    generations.renew(library)
+    assert library.column("SELECT DISTINCT stamp FROM fits") == [generations.current(library)]
+    with monkeypatch.context() as without_fitting:
+        without_fitting.delattr(matrices, "bag")
+        assert windows.drop_stale_songs() == 0
+        renewed = windows.suggest(1, 10), windows.rank("folk").scores.tolist()
+    forget_fits(library)
+    assert renewed == answers(library)[::4]
+    assert renewed[0] != before
+
+
+@pytest.mark.parametrize("state", ["missing", "forgotten"])
+def test_outdated_fits_offer_no_song_that_has_gone(library, windows, state):
+    gone = windows.suggest(1, 1).songs[0].track_id
+    files.set_state(library, [gone], state)
+    assert windows.drop_stale_songs() is None
+    assert gone not in [song.track_id for song in windows.suggest(1, 10).songs]
+    assert gone not in windows.best_playlists(3).track_ids
+
+
+def test_a_song_newer_than_the_fits_can_be_asked_about(library, windows):
+    expected = answers(library)[2]
+    files.set_state(library, [5], "forgotten")
+    with closing(Recommender(library.path)) as earlier:
+        earlier.prepare()
+    with library.writing("tracks") as db:
+        db.execute("UPDATE tracks SET state = 'present'")
+    assert windows.likely_playlists([5]) == {}
+    assert windows.similar(5, 10) == expected
+
+
+def test_if_fits_cannot_be_renewed_the_window_fits_for_itself(library, windows, in_process, monkeypatch):
+    before = windows.suggest(1, 10)
+    with editing(library, "Change") as edit:
+        retag(edit)
+    monkeypatch.setattr(fit_store, "_SPARE_ROOM", math.inf)
+    generations.renew(library)
+    assert windows.drop_stale_songs() > 0
+    assert windows.suggest(1, 10) == answers(library)[0] != before
+
+
+def test_a_smart_playlist_ranked_from_outdated_fits_is_ranked_again(library, windows):
+    with editing(library, "Change") as edit:
+        smart = playlists.create_like(edit, playlists.Playlist(0, "Polkas", rule="polka"))
+        retag(edit)
+    windows.refresh_smart_playlists()
+    provisional = smart_songs.of(library, smart.id)
+    with closing(Recommender(library.path)) as current:
+        current.refresh_smart_playlists()
+    windows.refresh_smart_playlists()
+    final = smart_songs.of(library, smart.id)
+    assert final != provisional
+    assert all(track_id % 2 for track_id in final)
 
 
 @pytest.mark.parametrize(

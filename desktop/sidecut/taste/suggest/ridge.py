@@ -4,8 +4,10 @@ Solving for n songs costs n³, so a large library is cut into partitions of simi
 itself. An edit then costs one partition. Only the scores are kept.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
 from scipy.linalg import lapack
@@ -17,6 +19,8 @@ from sidecut.taste.suggest import edits
 from sidecut.taste.suggest.kernel import Kernel
 from sidecut.taste.suggest.method import Playlists
 
+Result = TypeVar("Result")
+
 #: Bounds on the sorted songs in a partition: by the cost of solving it, and by the number of kernel values
 #: that scoring the whole library takes.
 LARGEST_PARTITION = 3000
@@ -26,6 +30,7 @@ KERNEL_VALUES = 70_000_000
 BACKGROUND_WEIGHT = 0.1
 _BACKGROUND_SONGS = 400
 _CHUNK = 768
+_THREADS = 2  # each takes a partition's memory
 #: An approximate update takes an edit of this many playlists, and this many changed songs of each.
 _APPROXIMATE_PLAYLISTS = 4
 _APPROXIMATE_SONGS = 200
@@ -68,11 +73,14 @@ def solve(kernel: Kernel, playlists: Playlists, previous: Ridge | None = None) -
     weights[background(songs)] = np.maximum(weights[background(songs)], BACKGROUND_WEIGHT)
     labels = membership(playlists.values(), songs).T.tocsr()
     ids, copied = list(playlists), set()
-    for partition in stale:
+
+    def solved(partition: int) -> tuple[Rows, dict[int, Floats]]:
         rows = np.flatnonzero(partitions == partition)
         present = np.unique(labels[rows].indices)
         found = _solve_partition(kernel, rows, matrices.dense(labels[rows][:, present]), weights[rows])
-        columns = dict(zip((ids[index] for index in present), found.T, strict=True))
+        return rows, dict(zip((ids[index] for index in present), found.T, strict=True))
+
+    for rows, columns in _in_threads(solved, stale):
         # A playlist with no song in this partition scores 0 in it.
         left = (key for key in ids if previous and key not in columns and scores[key][rows].any())
         for key in [*columns, *left]:
@@ -97,6 +105,11 @@ def approximate_update(solved: Ridge, playlists: Playlists) -> Ridge | None:
         moves[changed] = 0  # a song is no evidence for itself
         scores[playlist_id] = scores[playlist_id] + moves
     return replace(solved, playlists=playlists, scores=scores)
+
+
+def _in_threads(work: Callable[[int], Result], items: Rows) -> Iterator[Result]:
+    with ThreadPoolExecutor(_THREADS) as pool:
+        yield from pool.map(work, items)
 
 
 def _inherited(solved: Ridge, playlists: Playlists) -> dict[int, Floats]:

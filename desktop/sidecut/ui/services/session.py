@@ -67,7 +67,7 @@ class Session(QObject):
         self.undo_stack = UndoStack()
         self.covers = Covers(self)
         self.player = Player(self)
-        self.recommender = Remote(self, services.recommender, library.path)
+        self.recommender = Remote(self, partial(services.recommender, allow_outdated=True), library.path)
         self.rankings = Rankings(self, self.recommender)
         self.file_tasks = Remote(self, services.file_tasks, library.path)
         self._pipeline: Child | None = None
@@ -116,10 +116,10 @@ class Session(QObject):
         before, self._revisions = self._revisions, self.library.revisions()
         if changed := topics.changed(before, self._revisions):
             self.changed.emit(changed)
-        self._songs_have_changed |= bool(changed & SONG_TOPICS)
+        self._songs_have_changed |= bool(changed & {*SONG_TOPICS, "fits"})
         if self._songs_have_changed and time.monotonic() >= self._reload_at:
             self._reload_songs()
-        elif changed & EDIT_TOPICS:
+        if changed & EDIT_TOPICS:
             self.recommendations_changed.emit()
 
     def go(self, page: str, subject: object = None) -> None:
@@ -177,16 +177,17 @@ class Session(QObject):
         self.look_for_changes()
 
     def _reload_songs(self) -> None:
-        def rest(loading_seconds: float) -> None:
-            self._reload_at = time.monotonic() + max(_LEAST_RELOAD_SECONDS, _RELOAD_SPACING * loading_seconds)
+        def reloaded(seconds: float | None) -> None:
+            self._reload_at = time.monotonic() + max(_LEAST_RELOAD_SECONDS, _RELOAD_SPACING * (seconds or 0))
+            if seconds is not None:
+                self.rankings.renew()
+                self.recommendations_changed.emit()
 
         self._songs_have_changed, self._reload_at = False, math.inf
         if self.recommender.has_started:
-            self.recommender.ask(lambda it: it.drop_stale_songs(), rest, failed=lambda _: rest(0))
+            self.recommender.ask(lambda it: it.drop_stale_songs(), reloaded, failed=lambda _: reloaded(0))
         else:
-            rest(0)
-        self.rankings.renew()
-        self.recommendations_changed.emit()
+            reloaded(0)
 
     def _keep_fits(self) -> None:
         if self.recommender.has_started and not self.recommender.tasks.busy:

@@ -45,15 +45,16 @@ def learn_sound(library: Library, *, progress: Progress) -> bool:
 
 
 def due(library: Library) -> Due:
-    analysed, serving = sounds.analysed(library, analysis.FEATURES_SINCE), models.serving(library, SOUND)
-    if serving is None:
-        return Due(analysed, None)
-    if serving.version != _VERSION:  # the old model serves until all songs have their new features
-        return Due([] if sounds.any_outdated(library, analysis.FEATURES_SINCE) else analysed, None)
-    # Once the sample is full, only a much larger library is likely to hold new kinds of music.
-    if len(analysed) >= serving.basis * (1.25 if serving.basis < model.SAMPLE else 3):
-        return Due(analysed, None)
-    return Due(sorted(set(analysed) - sounds.embedded_ids(library, serving.id)), serving)
+    since, serving = analysis.FEATURES_SINCE, models.serving(library, SOUND)
+    if serving and serving.version != _VERSION:
+        if sounds.any_outdated(library, since):  # the old model serves until all have their new features
+            return Due([], None)
+    elif serving:
+        # Once the sample is full, only a much larger library is likely to hold new kinds of music.
+        outgrown_at = serving.basis * (1.25 if serving.basis < model.SAMPLE else 3)
+        if sounds.count_analysed(library, since) < outgrown_at:
+            return Due(sounds.unembedded(library, since, serving.id), serving)
+    return Due(sounds.analysed(library, since), None)
 
 
 def _fit(library: Library, track_ids: Sequence[int]) -> Model:

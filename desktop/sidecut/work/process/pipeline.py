@@ -18,6 +18,7 @@ from sidecut.work.process.children import Child
 from sidecut.work.process.progress import Progress, Stage, Status
 from sidecut.work.process.scheduler import Interrupted, Job, Scheduler
 from sidecut.work.process.watcher import FolderWatcher
+from sidecut.work.recommend import generations
 from sidecut.work.recommend.results import Ranking
 from sidecut.work.sync.background import Syncer
 
@@ -27,6 +28,7 @@ _OFFLINE_SECONDS = 120.0
 _FAILED_LOOKUP_SECONDS = 3_600.0
 _DEVICE_SECONDS = 3.0
 _FIRST_ROUND, _LARGEST_ROUND = 150, 3_000  # tracks
+_FIT_SPACING = 30  # while songs keep changing, times as long as fitting them takes
 
 
 class Pipeline:
@@ -61,13 +63,21 @@ class Pipeline:
                 waits_for=("scan", "lookups"),
                 can_pause=True,
             ),
+            "fits": Job(
+                generations.renew,
+                {*generations.TOPICS, "fits"},
+                waits_for=("scan", "analysis", "tagging", "lookups", "word vectors"),
+                patience=lambda library: (
+                    10 + _FIT_SPACING * tracks.count(library) / generations.SONGS_A_SECOND
+                ),
+            ),
             "backups": Job(backups.keep_up, {*backups.TOPICS, "plays"}, rest=30),
             "smart playlists": Job(
                 _refresh_smart_playlists,
                 smart_playlists.TOPICS,
                 period=lambda _: _RESCAN_SECONDS,
                 rest=1,
-                waits_for=("scan", "analysis", "tagging"),
+                waits_for=("scan", "analysis", "tagging", "fits"),
             ),
             "sync": Job(
                 syncer.sync,
@@ -110,7 +120,7 @@ class Pipeline:
         error = None
         while True:
             waiting = [track_id for track_id in analysing.waiting(library) if track_id not in tried]
-            done = len(sounds.analysed(library, analysis.VERSION))
+            done = sounds.count_analysed(library, analysis.VERSION)
             tried.update(some := waiting[: _round_size(done)])
             progress = self._progress("analysis", "analyse", self._is_paused, (done, done + len(waiting)))
             try:

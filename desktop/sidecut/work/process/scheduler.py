@@ -34,6 +34,8 @@ class Job:
     period: Callable[[Library], float] = lambda _: math.inf
     rest: float = 0.0  # the least seconds from one run to the next
     waits_for: tuple[str, ...] = ()  # the jobs that go first
+    #: The seconds after which a job that is due waits for those no longer.
+    patience: Callable[[Library], float] = lambda _: math.inf
     can_pause: bool = False
 
 
@@ -41,6 +43,7 @@ class Job:
 class _JobState:
     seen: Revisions | None = None  # when it last started; None if it is due regardless
     ended: float = -math.inf
+    due_since: float = math.inf
     failed: bool = False
     thread: threading.Thread | None = None
 
@@ -90,19 +93,23 @@ class Scheduler:
         revisions = library.revisions()
         for name, job in self._jobs.items():
             state = self._states[name]
-            since = time.monotonic() - state.ended
-            is_held = any(self._states[each].is_running for each in (name, *job.waits_for))
-            if is_held or since < job.rest or (self.paused and job.can_pause):
+            now = time.monotonic()
+            if state.is_running or now - state.ended < job.rest or (self.paused and job.can_pause):
                 continue
-            period = _RETRY_SECONDS if state.failed else job.period(library)
-            if (
-                (seen := state.seen) is None
-                or since >= period
-                or topics.changed(seen, revisions) & job.topics
-            ):
-                state.seen = revisions
+            if not self._is_due(name, library, revisions):
+                continue
+            state.due_since = min(state.due_since, now)
+            is_held = any(self._states[each].is_running for each in job.waits_for)
+            if not is_held or now - state.due_since >= job.patience(library):
+                state.seen, state.due_since = revisions, math.inf
                 state.thread = threading.Thread(target=self._run, args=[name], daemon=True)
                 state.thread.start()
+
+    def _is_due(self, name: str, library: Library, revisions: Revisions) -> bool:
+        job, state = self._jobs[name], self._states[name]
+        if (seen := state.seen) is None or topics.changed(seen, revisions) & job.topics:
+            return True
+        return time.monotonic() - state.ended >= (_RETRY_SECONDS if state.failed else job.period(library))
 
     def _run(self, name: str) -> None:
         state = self._states[name]

@@ -10,17 +10,16 @@ from sidecut.library import feedback, tracks
 from sidecut.library.database import Library
 from sidecut.taste.songs import Mask, Rows
 from sidecut.taste.space import SongSpace, kept
-from sidecut.work.recommend.fit_store import FitStore
+from sidecut.work.recommend.fit_store import TRACK_IDS, FitStore
 from sidecut.work.recommend.stored_collection import StoredCollection
 
 
 class Catalogue:
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: Library, *, allow_outdated: bool = False) -> None:
         self._library = library
         with library.snapshot():
-            self.store = FitStore(library)
-            self.ids = np.array(tracks.ids(library), np.int64)
-            self._unfit = np.isin(self.ids, tracks.not_to_offer(library))
+            self.store = FitStore(library, allow_outdated=allow_outdated)
+            self.ids = kept(self.store, TRACK_IDS, lambda: np.array(tracks.ids(library), np.int64))
         self.space = SongSpace(StoredCollection(library, self.ids, self.store), self.store)
 
     def rows(self, track_ids: Iterable[int]) -> Rows:
@@ -38,7 +37,7 @@ class Catalogue:
         for kind, value in exclusions:
             if kind == "folder":
                 ids += tracks.under(self._library, feedback.folder_prefix(value))
-        ruled_out = self._unfit | np.isin(self.ids, ids)
+        ruled_out = np.isin(self.ids, ids + tracks.not_to_offer(self._library))
         if terms := {value for kind, value in exclusions if kind == "term"}:
             ruled_out |= kept(self.store, f"songs with {sorted(terms)}", partial(self._having, terms))
         return np.asarray(~ruled_out)

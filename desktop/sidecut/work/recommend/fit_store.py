@@ -1,78 +1,68 @@
-"""Keeping what is computed from the songs in the library file, for as long as the songs stay as they are."""
+"""Keeping what is computed from the songs in the library file, as one generation of fits."""
 
-import hashlib
 import shutil
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import cache
-from pathlib import Path
 from typing import Any
 
-import sidecut
 from sidecut.errors import SidecutError
 from sidecut.library import fits, tracks
 from sidecut.library.database import Library
-from sidecut.library.topics import Topic
 from sidecut.taste import packing
-from sidecut.work.recommend.results import SONG_TOPICS
+from sidecut.work.recommend import generations
 
-#: Descriptors and the tagger's embeddings are announced by "sounds" alone.
-TOPICS: frozenset[Topic] = SONG_TOPICS | {"sounds"}
+#: The fit that says which track each row is. Without it, a generation is of no use.
+TRACK_IDS = "track ids"
 #: A smaller library is fitted about as fast as its fits are read.
 FEWEST_SONGS = 1000
 #: In bytes. Fits never take the room that the user's next edit needs.
 _SPARE_ROOM = 500_000_000
-_SOURCES = ("names.py", "same_song/*.py", "sound/*.py", "words/*.py", "taste/**/*.py", "work/recommend/*.py")
 
 
 class FitStore:
-    """A `taste.space.Store`. What is put in waits in memory until `write`."""
+    """A `taste.space.Store`. A thread writes what is put in, while the next value is computed."""
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: Library, *, allow_outdated: bool = False) -> None:
+        """`allow_outdated` takes the latest generation, even if the songs have changed since."""
         self._library = library
-        self._stamp = self._current_stamp()
         self._is_worthwhile = tracks.count(library) >= FEWEST_SONGS
-        self._unwritten: dict[str, object] = {}
+        latest = generations.latest(library) if allow_outdated and self._is_worthwhile else None
+        self.stamp = latest or generations.current(library)
+        self._writer = ThreadPoolExecutor(1)
+        self._for_writing: Library | None = None  # the writer's own connection
 
     def get(self, name: str) -> Any:
-        if name in self._unwritten:
-            return self._unwritten[name]
         with suppress(ValueError):  # a damaged fit is computed again
-            if self._is_worthwhile and (found := fits.load(self._library, name, self._stamp)):
+            if self._is_worthwhile and (found := fits.load(self._library, name, self.stamp)):
                 return packing.unpack(*found)
         return None
 
     def put(self, name: str, value: object) -> None:
         if self._is_worthwhile:
-            self._unwritten[name] = value
+            with suppress(TypeError):  # it is computed at each start
+                self._writer.submit(self._write, name, *packing.pack(value))
 
-    def write(self) -> None:
+    def publish(self) -> None:
+        """Finish writing, and make this generation the latest, unless it has been superseded."""
+        if not self._is_worthwhile:
+            return
+        self._writer.submit(self._disconnect).result()
+        library = self._library
+        with suppress(SidecutError), library.expendably():
+            is_due = generations.latest(library) not in (self.stamp, generations.current(library))
+            if is_due and fits.load(library, TRACK_IDS, self.stamp):
+                fits.publish(library, self.stamp)
+
+    def _write(self, name: str, layout: str, chunks: Sequence[Any]) -> None:
         """Whatever goes wrong, such as a full disk or a lock, only the next start is slower for it."""
-        if not self._unwritten:
-            return
-        # Songs are read when first needed, so after a change, a value may be of neither state.
-        if self._stamp != self._current_stamp():
-            self._unwritten.clear()
-            return
-        with suppress(SidecutError, OSError), self._library.expendably():
-            fits.drop_outdated(self._library, self._stamp)
-            while self._unwritten and shutil.disk_usage(self._library.path.parent).free > _SPARE_ROOM:
-                name, value = next(iter(self._unwritten.items()))
-                try:
-                    layout, chunks = packing.pack(value)
-                except TypeError:
-                    pass  # it is computed at each start
-                else:
-                    fits.store(self._library, name, self._stamp, layout, chunks)
-                del self._unwritten[name]
+        with suppress(SidecutError, OSError):
+            if shutil.disk_usage(self._library.path.parent).free > _SPARE_ROOM:
+                self._for_writing = self._for_writing or Library(self._library.path)
+                with self._for_writing.expendably():
+                    fits.store(self._for_writing, name, self.stamp, layout, chunks)
 
-    def _current_stamp(self) -> str:
-        return fits.stamp(self._library, TOPICS, _code_version())
-
-
-@cache
-def _code_version() -> str:
-    """Sidecut also runs from a checkout, where the code changes between releases."""
-    digest, root = hashlib.sha256(sidecut.__version__.encode()), Path(sidecut.__file__).parent
-    for file in sorted(file for pattern in _SOURCES for file in root.glob(pattern)):
-        digest.update(file.read_bytes())
-    return digest.hexdigest()[:16]
+    def _disconnect(self) -> None:
+        if self._for_writing:
+            self._for_writing.close()
+            self._for_writing = None

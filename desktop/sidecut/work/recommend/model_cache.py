@@ -14,27 +14,28 @@ from sidecut.taste.rows import in_any
 from sidecut.taste.songs import Floats, Rows
 from sidecut.taste.suggest import families
 from sidecut.taste.suggest.method import Fitted
+from sidecut.work.recommend import generations
 from sidecut.work.recommend.catalogue import Catalogue
 from sidecut.work.recommend.reserves import Reserves
-from sidecut.work.recommend.results import SONG_TOPICS, MapLayout
+from sidecut.work.recommend.results import MapLayout
 from sidecut.work.recommend.word_ranking import WordRanker
 
 
 class ModelCache:
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: Library, *, allow_outdated: bool) -> None:
         self._library = library
-        self._at_loading = self._seen = library.revisions()
+        self._seen = library.revisions()
         self._fitted: dict[str, Fitted] = {}  # by method; an outdated fit makes the next one quick
         self._splitter: dict[object, split.Splitter] = {}
         self._profiles: Floats | None = None
-        self.catalogue = Catalogue(library)
+        self.catalogue = Catalogue(library, allow_outdated=allow_outdated)
         self.space = self.catalogue.space
         self._read_playlists()
         self._read_exclusions()
 
     @property
     def is_stale(self) -> bool:
-        return bool(topics.changed(self._at_loading, self._library.revisions()) & SONG_TOPICS)
+        return self.catalogue.store.stamp != generations.current(self._library)
 
     def follow_edits(self) -> None:
         before, self._seen = self._seen, self._library.revisions()
@@ -42,7 +43,7 @@ class ModelCache:
         smart_apart = any(each.rule and each.apart for each in self._playlists)
         if "playlists" in changed or ("smart" in changed and smart_apart):
             self._read_playlists()
-        if "feedback" in changed:
+        if changed & {"feedback", "tracks"}:
             self._read_exclusions()
 
     @property

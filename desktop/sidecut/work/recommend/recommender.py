@@ -1,11 +1,10 @@
 """Everything that Sidecut proposes. The command line calls it directly, and the window in a child process.
 
 The recommender makes no edit. It follows edits at each question, and other changes to the songs when
-it is told to, since loading them takes seconds in a large library.
+it is told to, since fitting them takes seconds in a large library.
 """
 
 import gc
-import time
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, astuple
@@ -18,14 +17,14 @@ from sidecut import names
 from sidecut.errors import SidecutError
 from sidecut.library import feedback, playlists, settings, tracks
 from sidecut.library.database import Library
-from sidecut.taste import holiday, mix, order, similar, split, suggest
+from sidecut.taste import holiday, mix, order, relevance, similar, split, suggest
 from sidecut.taste.songs import Rows
 from sidecut.taste.split.ways import ways
 from sidecut.taste.suggest import families, ranking
 from sidecut.taste.suggest.misfits import misfits
 from sidecut.work import smart_playlists
 from sidecut.work.process.progress import Progress
-from sidecut.work.recommend import playlist_words, proposing
+from sidecut.work.recommend import generations, playlist_words, proposing
 from sidecut.work.recommend.model_cache import ModelCache
 from sidecut.work.recommend.results import (
     BestPlaylists,
@@ -45,28 +44,41 @@ _MOST_FOR_WAYS = 5000  # songs; trying every aspect on more would hold up the us
 
 
 class Recommender:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, allow_outdated: bool = False) -> None:
+        """With `allow_outdated`, it answers from the latest kept fits until another process renews them."""
         gc.set_threshold(100_000)  # loading the songs makes many objects and no garbage
-        self._library = Library(path)
+        self._library, self._allow_outdated = Library(path), allow_outdated
         self._cache: ModelCache | None = None
-        self._loading_seconds = 0.0
 
     def close(self) -> None:
-        if self._cache:
-            store, self._cache = self._cache.catalogue.store, None  # which makes room for the writing
-            store.write()
+        self._drop()
         self._library.close()
 
     def keep(self) -> None:
-        """Write what has been fitted into the library, for the next start."""
+        """Publish what has been fitted, for the next start."""
         if self._cache:
-            self._cache.catalogue.store.write()
+            self._cache.catalogue.store.publish()
 
-    def drop_stale_songs(self) -> float:
-        """If the songs have changed, load them at the next question. Returns about how long that takes."""
-        if self._cache and self._cache.is_stale:
-            self._cache = None
-        return self._loading_seconds
+    def prepare(self) -> None:
+        """Compute what the usual questions need."""
+        cache = self._loaded()
+        cache.open_to(cache.space.without_duplicates(np.zeros(0, np.intp)))
+        cache.fitted_method()
+        relevance.prepare(cache.space)
+
+    def drop_stale_songs(self) -> float | None:
+        """If the songs have changed, load them at the next question. Returns about how long that takes.
+
+        None means that the answers stay as they are, until another process has fitted the songs anew.
+        """
+        if not (self._cache and self._cache.is_stale):
+            return 0.0
+        self.keep()
+        latest = generations.latest(self._library) if self._allow_outdated else None
+        if latest == self._cache.catalogue.store.stamp:
+            return None
+        songs, self._cache = len(self._cache.space), None
+        return 0.0 if latest else songs / generations.SONGS_A_SECOND
 
     def methods(self) -> dict[str, dict[str, str]]:
         """The label of each method of each task."""
@@ -103,7 +115,7 @@ class Recommender:
 
     def refresh_smart_playlists(self) -> None:
         self.drop_stale_songs()
-        smart_playlists.refresh(self._library, self.rank)
+        smart_playlists.refresh(self._library, self.rank, is_provisional=self._loaded().is_stale)
 
     def best_playlists(self, count: int, *, method: str = "") -> BestPlaylists:
         """The `count` best playlists for each song that is in none."""
@@ -232,8 +244,8 @@ class Recommender:
 
     def likely_playlists(self, track_ids: Sequence[int]) -> dict[int, float]:
         """For each playlist that is learned from, the mean chance that these songs belong in it."""
-        cache, rows = self._cache_with(track_ids[:_SONGS_AT_ONCE])
-        fitted = cache.fitted_method()
+        cache = self._loaded()
+        rows, fitted = cache.catalogue.rows(track_ids[:_SONGS_AT_ONCE]), cache.fitted_method()
         if not (len(rows) and fitted.playlists):
             return {}
         return dict(zip(fitted.playlists, fitted.probabilities(rows).mean(axis=0).tolist(), strict=True))
@@ -275,20 +287,23 @@ class Recommender:
         }
         return [{"task": task, **asdict(report)} for task, rows in reports.items() for report in rows]
 
+    def _drop(self) -> None:
+        self.keep()
+        self._cache = None
+
     def _loaded(self) -> ModelCache:
         if self._cache:
             self._cache.follow_edits()
         else:
-            started = time.monotonic()
-            self._cache = ModelCache(self._library)
-            self._loading_seconds = time.monotonic() - started
+            self._cache = ModelCache(self._library, allow_outdated=self._allow_outdated)
         return self._cache
 
     def _cache_with(self, track_ids: Sequence[int]) -> tuple[ModelCache, Rows]:
         """The cache and the rows of tracks that the user has named, which may be newer than it."""
-        if len(self._loaded().catalogue.rows(track_ids)) < len(track_ids):
-            self.drop_stale_songs()
         cache = self._loaded()
+        if len(cache.catalogue.rows(track_ids)) < len(track_ids) and cache.is_stale:
+            self._drop()
+            cache = self._cache = ModelCache(self._library, allow_outdated=False)
         if len(rows := cache.catalogue.rows(track_ids)) < len(track_ids):
             raise SidecutError("Some of those songs are no longer in the library")
         return cache, rows

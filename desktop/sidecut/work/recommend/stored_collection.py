@@ -87,7 +87,7 @@ class StoredCollection(Collection):
     def hubness(self) -> Floats:
         return kept(self._store, "hubness", lambda: matrices.dense(self._embeddings("hubness").sum(axis=1)))
 
-    @cached_property
+    @property
     def ivectors(self) -> Floats:
         return self._embeddings("ivector")
 
@@ -110,7 +110,8 @@ class StoredCollection(Collection):
 
     @property
     def tagger_embeddings(self) -> Floats:
-        return self._in_rows([taggings.embeddings(self._library)])
+        batches = (self._ids[start : start + _BATCH] for start in range(0, len(self._ids), _BATCH))
+        return self._in_rows(taggings.embeddings(self._library, ids) for ids in batches)
 
     def _embeddings(self, part: sounds.EmbeddingPart) -> Floats:
         with self._library.snapshot():
@@ -123,8 +124,10 @@ class StoredCollection(Collection):
         for ids, rows in batches:
             if not matrix.size:
                 matrix = np.zeros((len(self._ids), rows.shape[1]), np.float32)
-            known = np.isin(ids, self._ids)
-            matrix[np.searchsorted(self._ids, ids[known])] = rows[known]
+            if len(ids):
+                places = np.searchsorted(self._ids, ids)
+                known = np.append(self._ids, 0)[places] == ids
+                matrix[places[known]] = rows[known].astype(np.float32, copy=False)
         return matrix
 
 
