@@ -154,6 +154,7 @@ if __name__ == "__main__":
         sys.argv.remove("--limits")
     with tempfile.TemporaryDirectory() as scratch:
         with Library(Path(shutil.copy(from_arguments(__doc__)[0], scratch))) as opened:
+            os.sync()  # or the first fits would wait for the copy to reach the disk
             starts(opened)
             questions(opened)
             if not only_limits:

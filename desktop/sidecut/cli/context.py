@@ -1,6 +1,7 @@
 """What the commands that need the models share."""
 
 import os
+from collections.abc import Iterable
 from contextlib import closing, suppress
 from functools import cached_property
 from pathlib import Path
@@ -91,9 +92,13 @@ class Recommendations:
         chosen = METHODS.get(method or settings.load(self.library).suggest_method)
         return self.with_word_vectors() if chosen and chosen.words else self.recommender
 
+    def read(self, track_ids: Iterable[int]) -> None:
+        """Read these tracks ahead, which for many is quicker than one by one."""
+        self._tracks |= tracks.by_id(self.library, track_ids)
+
     def track(self, track_id: int) -> Track:
         if track_id not in self._tracks:
-            self._tracks |= tracks.by_id(self.library, [track_id])
+            self.read([track_id])
         return self._tracks[track_id]
 
     def path(self, track_id: int) -> str:

@@ -54,6 +54,7 @@ def sort(context: typer.Context, count: Count = 3, method: Method = "", as_json:
         track_id: [(ask.playlist_names[i], chance) for i, chance in zip(ids, chances, strict=True)]
         for track_id, ids, chances in zip(*(array.tolist() for array in ranked[:3]), strict=True)
     }
+    ask.read(found)
     result = [
         {"path": ask.path(track_id), "playlists": [{"name": name, "score": chance} for name, chance in best]}
         for track_id, best in found.items()

@@ -103,6 +103,10 @@ class Library:
         """Fold the write-ahead log into the file. Closing does so only if no other process has it open."""
         self.read("PRAGMA wal_checkpoint(PASSIVE)")
 
+    def spare_memory(self) -> None:
+        """Cache few pages, for a connection that streams through large tables."""
+        self.read("PRAGMA cache_size = -2000")
+
     def close(self) -> None:
         self._connection.close()
 

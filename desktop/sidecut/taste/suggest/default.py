@@ -9,7 +9,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from scipy.special import expit, logit
@@ -24,6 +24,7 @@ from sidecut.taste.suggest.method import NO_DISMISSALS, Fitted, Playlists, apply
 from sidecut.taste.suggest.ridge import Ridge
 from sidecut.taste.suggest.stacker import Stacker
 from sidecut.taste.suggest.stacker_features import SortedSongs, StackerFeatures
+from sidecut.taste.threads import in_threads
 
 # Pairs of song and playlist, bounded for memory.
 _PAIRS_AT_ONCE = 60_000
@@ -67,9 +68,9 @@ class StackedRidge:
         found = np.zeros((len(rows), len(self.playlists)), np.float32)
         if found.size:
             step = max(1, _PAIRS_AT_ONCE // found.shape[1])
-            for start in range(0, len(rows), step):
-                chunk = slice(start, start + step)
-                found[chunk] = self._predict(self._features, rows[chunk], slice(None))
+            chunks = (rows[start : start + step] for start in range(0, len(rows), step))
+            predict = partial(self._predict, self._features, columns=slice(None))
+            found = np.concatenate(list(in_threads(predict, chunks)), dtype=np.float32)
         return apply_dismissals(self, found, rows, self.playlists)
 
     def shortlist(self, playlist_id: int, candidates: Rows) -> tuple[Rows, Floats]:

@@ -4,10 +4,8 @@ Solving for n songs costs n³, so a large library is cut into partitions of simi
 itself. An edit then costs one partition. Only the scores are kept.
 """
 
-from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 import numpy as np
 from scipy.linalg import lapack
@@ -18,8 +16,7 @@ from sidecut.taste.songs import Floats, Mask, Rows
 from sidecut.taste.suggest import edits
 from sidecut.taste.suggest.kernel import Kernel
 from sidecut.taste.suggest.method import Playlists
-
-Result = TypeVar("Result")
+from sidecut.taste.threads import in_threads
 
 #: Bounds on the sorted songs in a partition: by the cost of solving it, and by the number of kernel values
 #: that scoring the whole library takes.
@@ -30,7 +27,6 @@ KERNEL_VALUES = 70_000_000
 BACKGROUND_WEIGHT = 0.1
 _BACKGROUND_SONGS = 400
 _CHUNK = 768
-_THREADS = 2  # each takes a partition's memory
 #: An approximate update takes an edit of this many playlists, and this many changed songs of each.
 _APPROXIMATE_PLAYLISTS = 4
 _APPROXIMATE_SONGS = 200
@@ -80,7 +76,7 @@ def solve(kernel: Kernel, playlists: Playlists, previous: Ridge | None = None) -
         found = _solve_partition(kernel, rows, matrices.dense(labels[rows][:, present]), weights[rows])
         return rows, dict(zip((ids[index] for index in present), found.T, strict=True))
 
-    for rows, columns in _in_threads(solved, stale):
+    for rows, columns in in_threads(solved, stale):
         # A playlist with no song in this partition scores 0 in it.
         left = (key for key in ids if previous and key not in columns and scores[key][rows].any())
         for key in [*columns, *left]:
@@ -105,11 +101,6 @@ def approximate_update(solved: Ridge, playlists: Playlists) -> Ridge | None:
         moves[changed] = 0  # a song is no evidence for itself
         scores[playlist_id] = scores[playlist_id] + moves
     return replace(solved, playlists=playlists, scores=scores)
-
-
-def _in_threads(work: Callable[[int], Result], items: Rows) -> Iterator[Result]:
-    with ThreadPoolExecutor(_THREADS) as pool:
-        yield from pool.map(work, items)
 
 
 def _inherited(solved: Ridge, playlists: Playlists) -> dict[int, Floats]:

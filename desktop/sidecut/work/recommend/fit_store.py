@@ -58,7 +58,9 @@ class FitStore:
         """Whatever goes wrong, such as a full disk or a lock, only the next start is slower for it."""
         with suppress(SidecutError, OSError):
             if shutil.disk_usage(self._library.path.parent).free > _SPARE_ROOM:
-                self._for_writing = self._for_writing or Library(self._library.path)
+                if not self._for_writing:
+                    self._for_writing = Library(self._library.path)
+                    self._for_writing.spare_memory()
                 with self._for_writing.expendably():
                     fits.store(self._for_writing, name, self.stamp, layout, chunks)
 

@@ -48,6 +48,7 @@ class Recommender:
         """With `allow_outdated`, it answers from the latest kept fits until another process renews them."""
         gc.set_threshold(100_000)  # loading the songs makes many objects and no garbage
         self._library, self._allow_outdated = Library(path), allow_outdated
+        self._library.spare_memory()
         self._cache: ModelCache | None = None
 
     def close(self) -> None:
