@@ -32,3 +32,8 @@ def test_folding_drops_accents_but_keeps_other_letters_apart():
 def test_editions_share_a_title_but_other_takes_do_not():
     assert names.bare_title("Roads - 2011 Remaster") == names.bare_title("Roads (feat. X)") == "roads"
     assert names.bare_title("Roads (Live)") != "roads"
+
+
+def test_numbers_in_names_sort_by_their_value():
+    ordered = ["2 Tone", "80s", "Émile", "List 2", "list 10", "List 10b", "List " + "9" * 5000]
+    assert sorted(set(ordered), key=names.natural_order) == ordered

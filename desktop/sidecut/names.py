@@ -20,6 +20,7 @@ _EDITION = re.compile(
     )
 )
 _GENERIC_TITLE = re.compile(r"[\d\W_]*(audio ?track|track|piste|titel|pista|untitled|intro|outro)?[\d\W_]*")
+_NUMBER = re.compile(r"([0-9]{1,18})")
 _PUNCTUATION = re.compile(r"[\s\0-/:-@\[-`{-~\u2010-\u2027\u3001-\u3003]+")
 
 
@@ -29,6 +30,11 @@ def fold(text: str) -> str:
         bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
         text = bare if bare.isascii() else unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
     return " ".join(text.lower().split())
+
+
+def natural_order(name: str) -> list[str | int]:
+    """A key by which "List 2" comes before "List 10"."""
+    return [int(part) if at % 2 else part for at, part in enumerate(_NUMBER.split(fold(name)))]
 
 
 def caseless(name: str) -> str:

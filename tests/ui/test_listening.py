@@ -6,6 +6,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
 from sidecut.library import playlists
+from sidecut.library.database import Library
+from sidecut.ui.shell.window import Window
 from sidecut.work.process.progress import Status
 from tests.ui.driving import PATIENCE, SHIFT, command, dialog, drag
 
@@ -133,3 +135,23 @@ def test_without_a_sound_server_each_try_says_so(window, monkeypatch, tmp_path):
     window.toggle_playing()
     assert ["cannot be played" in text for text in said] == [True, True]
     assert not window.session.player.is_playing
+
+
+def test_the_queue_waits_where_it_was_after_a_restart(window, player):
+    table, ids = open_playlist(window)
+    table.select([2])
+    table.play()
+    player.queue.add([ids[0]])
+    player.seek(7)
+    player.play(ids, 5, preview=True)
+    window.close()
+    again = Window(Library(window.session.library.path))
+    player = again.session.player
+    assert (player.track.id, player.position, player.is_playing) == (ids[2], 7, False)
+    with again.session.edit("Remove") as edit:
+        playlists.remove(edit, table.playlist_id, [3])
+    again.toggle_playing()
+    assert (player.position, player.is_playing) == (7, True)
+    assert player.queue.ids[player.queue.index :].tolist() == [ids[2], ids[0], *ids[4:]]
+    again.close()
+    again.deleteLater()

@@ -81,3 +81,22 @@ def test_a_search_s_songs_gain_none_and_a_new_list_spares_the_current_song():
     queue = started([2, 4], listed=[1, 2, 3, 4])
     assert not queue.follow([1, 3, 5])
     assert (queue.current, ahead(queue)) == (2, [])
+
+
+def test_a_rearranged_list_plays_on_from_the_current_songs_new_place():
+    queue = started((1, 2, 3, 2, 4), index=2)
+    queue.add([9])
+    queue.follow([4, 2, 3, 5, 1, 2])
+    queue.follow_order()
+    assert (queue.current, ahead(queue)) == (3, [9, 5, 1, 2])
+
+
+def test_an_order_of_the_users_own_outlasts_edits_of_the_list():
+    by_a_column = started((3, 2, 1), listed=[1, 2, 3])
+    by_a_column.follow([2, 1, 3])
+    dragged = started()
+    dragged.move([3], 1)
+    dragged.follow([1, 2, 3, 4, 5])
+    for queue in (by_a_column, dragged):
+        queue.follow_order()
+    assert (ahead(by_a_column), ahead(dragged)) == ([2, 1], [4, 2, 3, 5])

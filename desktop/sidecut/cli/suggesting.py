@@ -9,6 +9,7 @@ import typer
 from sidecut.cli.context import Count, Method, Names, Recommendations
 from sidecut.cli.terminal import Json, progress_bar, show
 from sidecut.library import playlists
+from sidecut.phrases import likelihood
 
 
 def suggest(
@@ -59,7 +60,9 @@ def sort(context: typer.Context, count: Count = 3, method: Method = "", as_json:
         {"path": ask.path(track_id), "playlists": [{"name": name, "score": chance} for name, chance in best]}
         for track_id, best in found.items()
     ]
-    rows = ((ask.label(i), ", ".join(f"{name} {p:.0%}" for name, p in best)) for i, best in found.items())
+    rows = (
+        (ask.label(i), ", ".join(f"{name} {likelihood(p)}" for name, p in best)) for i, best in found.items()
+    )
     show(result, as_json, ("Song", "Playlists"), rows)
 
 

@@ -98,7 +98,9 @@ def _with_text(library: Library, condition: Condition) -> Ids:
             return _union(playlists.track_ids(playlists.entries(library, each.id)) for each in named)
         case "format":
             suffixes = _FORMATS.get(name := text.lower().lstrip("."), name).split()
-            sql = "SELECT id FROM tracks WHERE lower(CAST(substr(path, -?) AS TEXT)) = ?"
+            # The expression is that of an index, and holds the longest suffix.
+            sql = """SELECT id FROM tracks INDEXED BY tracks_ending
+                     WHERE substr(lower(CAST(substr(path, -5) AS TEXT)), -?) = ?"""
             return _union(search.ids_of(library, sql, [len(each) + 1, f".{each}"]) for each in suffixes)
         case "folder":
             escaped = text.replace("/", os.sep).rstrip(os.sep).translate({ord(c): f"|{c}" for c in "|%_"})

@@ -64,6 +64,10 @@ def every(library: Library) -> list[Playlist]:
     return _select(library, "ORDER BY id")
 
 
+def by_name(library: Library) -> list[Playlist]:
+    return sorted(every(library), key=lambda each: names.natural_order(each.name))
+
+
 def get(library: Library, playlist_id: int) -> Playlist:
     for playlist in _select(library, "WHERE id = ?", playlist_id):
         return playlist

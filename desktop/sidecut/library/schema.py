@@ -303,5 +303,6 @@ def _generations(db: Database) -> None:
                name TEXT NOT NULL, stamp TEXT NOT NULL, layout TEXT NOT NULL, data BLOB NOT NULL,
                PRIMARY KEY (name, stamp)
            );
-           CREATE INDEX sounds_analysed ON sounds (track_id, version) WHERE error IS NULL;"""
+           CREATE INDEX sounds_analysed ON sounds (track_id, version) WHERE error IS NULL;
+           CREATE INDEX tracks_ending ON tracks (lower(CAST(substr(path, -5) AS TEXT)));"""
     )

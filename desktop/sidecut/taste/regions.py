@@ -1,5 +1,6 @@
 """Names for the parts of the map."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -37,9 +38,17 @@ def regions(space: SongSpace, rows: Rows, places: Floats) -> list[Region]:
 
 
 def _short(name: naming.Name) -> str:
-    """A name with a genre or an artist in it, cut down to those if it is long. Else nothing."""
-    nouns = [trait.text for trait in name.traits if trait.kind in ("term", "artist")]
+    """A name with a genre, or with artists who fill most of the region, cut down if long. Else nothing."""
+    nouns = [
+        trait
+        for trait in name.traits
+        if trait.kind == "term" or (trait.kind == "artist" and trait.share >= 0.5)
+    ]
     if name.is_partial or not nouns:
         return ""
-    first = nouns[0].split(", ")[0].removesuffix(" and others").removesuffix(" and more")
-    return name.text if len(name.text) <= _LONGEST else first[0].upper() + first[1:]
+    if len(name.text) <= _LONGEST:
+        return name.text
+    first, *others = re.split(r", | and (?:others|more)$", nouns[0].text)
+    if nouns[0].kind == "artist":
+        return f"{first} and others" if others else first
+    return first[0].upper() + first[1:]

@@ -1,18 +1,21 @@
 """The order in which songs play: a list, the songs queued by hand, shuffle and repeat."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import chain
-from typing import Literal
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, islice
+from typing import Any, Literal
 
 import numpy as np
 
+from sidecut.library import tracks
+from sidecut.library.database import Library
 from sidecut.library.search import Ids
 
 Repeat = Literal["off", "all", "one"]
 Songs = Ids | Sequence[int]
 
 _BY_HAND = -1
+_MOST_SAVED, _READ_AT_ONCE = 2_000, 200  # songs
 
 
 class PlayQueue:
@@ -25,7 +28,7 @@ class PlayQueue:
         self.is_shuffled = False
         self._places = self.ids  # of each song in its list, by which shuffling is undone; or _BY_HAND
         self._listed = self.ids  # the list as it was last seen
-        self._is_whole = False
+        self._is_whole = self._is_in_order = False  # whether it started with the whole list, and in its order
         self._random = np.random.default_rng(seed)
 
     @property
@@ -41,6 +44,7 @@ class PlayQueue:
         self.ids = np.array(songs, np.int64)
         self._listed = self.ids if listed is None else np.array(listed, np.int64)
         self._is_whole = len(self._listed) == len(self.ids)
+        self._is_in_order = np.array_equal(self._listed, self.ids)
         self._places, self.index = np.arange(len(self.ids)), index
         if self.is_shuffled:
             self._keep(np.r_[index, self._random.permutation(np.delete(self._places, index))])
@@ -97,6 +101,39 @@ class PlayQueue:
             self.extend(joined)
         return self.remove(leaving)
 
+    def follow_order(self) -> None:
+        """After `follow`: if the list was rearranged, go on from the current song's new place in it."""
+        if not self._is_in_order:
+            return
+        free = defaultdict(list)
+        for place, song in reversed(list(enumerate(self._listed.tolist()))):
+            free[song].append(place)
+        of_list = np.flatnonzero(self._places >= 0)
+        of_list = of_list[np.argsort(self._places[of_list])]
+        songs = enumerate(self.ids[of_list].tolist(), len(self._listed))  # similar songs stay at the end
+        self._places[of_list] = [free[song].pop() if free[song] else last for last, song in songs]
+        if not self.is_shuffled and (np.diff(self._places[of_list]) < 0).any():
+            self.set_shuffled(False)
+
+    def saved(self, *, with_list: bool) -> dict[str, Any]:
+        """The songs around the current one, as JSON for `restore`. `follow` needs the list."""
+        first = max(0, self.index - _MOST_SAVED // 10)
+        some = slice(first, first + _MOST_SAVED)
+        state = {
+            "ids": self.ids[some].tolist(),
+            "places": self._places[some].tolist(),
+            "index": self.index - first,
+        }
+        listed = {"listed": self._listed.tolist(), "whole": self._is_whole, "in order": self._is_in_order}
+        return state | listed if with_list else state
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        self.ids, self._places, self._listed = (
+            np.array(state.get(key, ()), np.int64) for key in ("ids", "places", "listed")
+        )
+        self.index = state["index"]
+        self._is_whole, self._is_in_order = state.get("whole", False), state.get("in order", False)
+
     def set_shuffled(self, shuffled: bool) -> None:
         """Shuffle what is to come, or go on from the current song in the list's order."""
         self.is_shuffled = shuffled
@@ -133,3 +170,15 @@ class PlayQueue:
         found = np.flatnonzero(order == self.index)
         self.index = int(found[0]) if len(found) else int((order < self.index).sum()) - 1
         self.ids, self._places = self.ids[order], self._places[order]
+
+
+def next_with_file(library: Library, queue: PlayQueue, step: int) -> int | None:
+    """The first index of `queue.onward` whose song can be played."""
+    onward = queue.onward(step)
+    while indexes := list(islice(onward, _READ_AT_ONCE)):
+        ids = queue.ids[indexes].tolist()
+        known = tracks.by_id(library, ids)
+        for index, track_id in zip(indexes, ids, strict=True):
+            if track_id in known and known[track_id].state == "present":
+                return index
+    return None

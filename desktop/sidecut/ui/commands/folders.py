@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from sidecut import names
 from sidecut.library import playlists
 from sidecut.library.playlists import Playlist
 from sidecut.ui.commands.playlists import called
@@ -24,7 +25,7 @@ def move(session: Session, chosen: Sequence[Playlist], folder: str) -> None:
 
 
 def ask_where(session: Session, *chosen: Playlist) -> None:
-    known = sorted({"", *(each.folder for each in playlists.every(session.library))})
+    known = sorted({"", *(each.folder for each in playlists.every(session.library))}, key=names.natural_order)
     prompt = "Folder (type a new name, or leave it empty for none)"
     ask_choice(session, "Move to Folder", prompt, known, lambda folder: move(session, chosen, folder))
 

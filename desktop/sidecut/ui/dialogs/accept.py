@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider
 
 from sidecut.library import playlists
-from sidecut.phrases import counted
+from sidecut.phrases import counted, likelihood
 from sidecut.ui.dialogs.questions import Dialog
 from sidecut.ui.services.session import Session
 from sidecut.ui.songs.columns import Column, Row, standard
@@ -38,7 +38,7 @@ class AcceptDialog(Dialog):
     def _target(self, row: Row) -> str:
         index = self._chosen[row.position]
         name = self._names.get(self._best.playlist_ids[index, 0])
-        return f"{min(self._best.chances[index, 0], 0.99):.0%}  {name}"
+        return f"{likelihood(self._best.chances[index, 0])}  {name}"
 
     def _preview(self) -> None:
         self._chosen = accepting.confident(self.session.library, self._best, self.threshold.value() / 100)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
-from sidecut import names
 from sidecut.errors import SidecutError, explain
 from sidecut.library import destinations, playlists
 from sidecut.library.destinations import Destination, Options
@@ -33,7 +32,7 @@ class DestinationDialog(Dialog):
         self.form.insertRow(0, "Name", self.name)
         ids = earlier.playlist_ids if earlier else list(start) or None
         self.every = QCheckBox("All playlists, new ones too")
-        self._playlists = sorted(playlists.every(session.library), key=lambda each: names.fold(each.name))
+        self._playlists = playlists.by_name(session.library)
         listing = Listing("Playlists that go there", [""])
         listing.ensurePolished()  # or its rows keep the height that they have without the style sheet
         self.items = listing.fill([[each.name] for each in self._playlists])

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QTreeWidgetItem
 
 from sidecut import names
 from sidecut.library.playlists import Playlist
+from sidecut.phrases import likelihood
 from sidecut.ui.dialogs.questions import Dialog, Listing
 from sidecut.ui.services.session import Session
 from sidecut.ui.widgets.parts import label, named
@@ -52,11 +53,12 @@ class PlaylistPicker(Dialog):
     def _list(self, *_: object, cursor: Playlist | None = None) -> None:
         typed = names.fold(self.search.text()).split()
         found = [each for each in self._among if all(word in names.fold(_path(each)) for word in typed)]
-        self._shown = sorted(found, key=lambda each: (-self._chance(each), names.fold(_path(each))))
+        self._shown = sorted(found, key=lambda each: (-self._chance(each), names.natural_order(_path(each))))
         self.listing.clear()
         self.listing.blockSignals(True)
         rows = [
-            (_path(each), f"{chance:.0%}" if (chance := self._chance(each)) else "") for each in self._shown
+            (_path(each), likelihood(chance) if (chance := self._chance(each)) else "")
+            for each in self._shown
         ]
         for playlist, item in zip(self._shown, self.listing.fill(rows), strict=True):
             if self._ticked is not None:
@@ -69,7 +71,7 @@ class PlaylistPicker(Dialog):
 
     def _chance(self, playlist: Playlist) -> float:
         chance = self._chances.get(playlist.id, 0)
-        return min(chance, 0.99) if chance >= WORTH_NAMING else 0
+        return chance if chance >= WORTH_NAMING else 0
 
     def _note_ticks(self, item: QTreeWidgetItem) -> None:
         if self._ticked is not None:

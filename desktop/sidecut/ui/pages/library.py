@@ -27,7 +27,6 @@ class LibraryPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Library")
         self.table = SongTable(session, "Library", shown=_SHOWN)
-        self.table.arranged.connect(lambda: self.subtitle.setText(self.amount(self.table.songs.shown)))
         self.tables = [self.table]
         self._groups: Groups | None = None
         self._labels = QStringListModel(self)
@@ -84,6 +83,7 @@ class LibraryPage(Page):
             else search.every(self.session.library)
         )
         self.title.setText(chosen.data() if grouped else "Library")
+        self.subtitle.setText(self.amount(ids))
         self.table.show_songs(ids, hint="Songs appear here as they are found.")
 
     def _split_group(self) -> None:

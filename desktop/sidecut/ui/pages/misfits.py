@@ -8,7 +8,7 @@ from sidecut.errors import explain
 from sidecut.library import playlists
 from sidecut.library.edits import Edit
 from sidecut.library.playlists import Entry
-from sidecut.phrases import counted
+from sidecut.phrases import counted, likelihood
 from sidecut.ui.pages.page import Page
 from sidecut.ui.services.session import Session
 from sidecut.ui.songs.columns import STANDARD, Column, Row
@@ -71,7 +71,11 @@ class MisfitsPage(Page):
 
     def _better(self, row: Row) -> str:
         misfit = self._misfits[row.position]
-        return f"{misfit.better_chance:.0%}  {self._names.get(misfit.better_id)}" if misfit.better_id else ""
+        return (
+            f"{likelihood(misfit.better_chance)}  {self._names.get(misfit.better_id)}"
+            if misfit.better_id
+            else ""
+        )
 
     def _selected(self) -> list[Misfit]:
         return [self._misfits[position] for position in self.table.payload().positions]

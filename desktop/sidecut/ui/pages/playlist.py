@@ -90,7 +90,7 @@ class PlaylistPage(Page):
         super().open(subject)
 
     def refresh(self) -> None:
-        every = playlists.every(self.session.library)
+        every = playlists.by_name(self.session.library)
         playlist = next((each for each in every if each.id == self.playlist.id), None)
         if playlist is None:
             self.session.go("library")
@@ -133,7 +133,7 @@ class PlaylistPage(Page):
         self._listed, chosen = every, self.beside.currentData()
         self.beside.clear()
         self.beside.addItem("Suggested songs", "")
-        for each in sorted(every, key=lambda each: each.name.casefold()):
+        for each in every:
             self.beside.addItem(each.name, str(each.id))
         choose(self.beside, chosen)
 

@@ -9,7 +9,7 @@ from sidecut.errors import explain
 from sidecut.library import playlists, search
 from sidecut.library.playlists import Entry
 from sidecut.library.search import Ids, Sort
-from sidecut.phrases import counted
+from sidecut.phrases import counted, likelihood
 from sidecut.ui.commands import songs as commands
 from sidecut.ui.dialogs.accept import AcceptDialog
 from sidecut.ui.pages.page import Page
@@ -114,9 +114,7 @@ class UnsortedPage(Page):
         if (option := self._choice(rank, row.track_id)) is None:
             return ""
         text = (
-            f"{min(option[1], 0.99):.0%}  {self._names.get(option[0], '')}"
-            if option[1] >= WORTH_NAMING
-            else ""
+            f"{likelihood(option[1])}  {self._names.get(option[0], '')}" if option[1] >= WORTH_NAMING else ""
         )
         return text if rank or option[1] >= GOOD_FIT else f"No good home · {text}".strip(" ·")
 

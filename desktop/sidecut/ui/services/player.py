@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable
 from contextlib import suppress
-from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -13,7 +12,7 @@ from sidecut.library import playlists, tracks
 from sidecut.library.tracks import Track
 from sidecut.ui.services.playback import Playback
 from sidecut.work.levels import levelling
-from sidecut.work.play_queue import PlayQueue, Repeat, Songs
+from sidecut.work.play_queue import PlayQueue, Repeat, Songs, next_with_file
 
 if TYPE_CHECKING:
     from sidecut.ui.services.session import Session
@@ -21,7 +20,6 @@ if TYPE_CHECKING:
 _PREVIEW_FROM = 1 / 3  # of the song: past most intros
 _RESTART_AFTER = 3.0  # seconds, after which "previous" means the start of this song
 _MOST_FAILURES = 5  # in a row, before playing stops
-_READ_AT_ONCE = 200  # songs, in looking for one that has a file
 _SEEDS, _SIMILAR, _NOT_AGAIN = 3, 10, 100  # songs
 
 
@@ -52,6 +50,7 @@ class Player(QObject):
         self._source: Hashable = None
         self._preview: _Preview | None = None
         self._failures, self._has_run_out = 0, False
+        self._left_at = 0.0  # seconds into a song that is not loaded yet
         self._playback = Playback(self)
         self._playback.changed.connect(self.changed)
         self._playback.moved.connect(self.moved)
@@ -59,6 +58,7 @@ class Player(QObject):
         self._playback.failed.connect(self._failed)
         session.subscribe(self, {"playlists"}, self._follow_playlist)
         session.subscribe(self, {"settings"}, lambda: self.set_volume(self.volume))
+        self._restore()
 
     @property
     def is_playing(self) -> bool:
@@ -70,7 +70,7 @@ class Player(QObject):
 
     @property
     def position(self) -> float:
-        return self._playback.position
+        return self._playback.position if self._playback.is_loaded else self._left_at
 
     @property
     def source(self) -> Hashable:
@@ -119,13 +119,14 @@ class Player(QObject):
         if self._playback.is_loaded:
             self._playback.set_playing(playing)
         elif playing and self._heard.current:
-            self._load()
+            self._load(at=self._left_at)
         elif playing:
             self._step(1)
 
     def stop(self) -> None:
         """Play nothing. Playing again takes up the queue at its current song."""
         self._preview, self.track, self._has_run_out = None, None, False
+        self._left_at = 0.0
         self._playback.stop()
         self.changed.emit()
 
@@ -137,7 +138,11 @@ class Player(QObject):
             self._session.say("That was the last song")
 
     def seek(self, seconds: float) -> None:
-        self._playback.seek(seconds)
+        if self._playback.is_loaded:
+            self._playback.seek(seconds)
+        elif self.track:
+            self._left_at = seconds
+            self.moved.emit(seconds)
         self.sought.emit(seconds)
 
     def set_volume(self, share: float) -> None:
@@ -186,8 +191,22 @@ class Player(QObject):
                 queue.start(shown, int(rows[np.abs(rows - queue.index).argmin()]), listed=listed)
 
     def close(self) -> None:
+        at = self._preview.resume_at if self._preview else self.position if self.track else None
+        playlist_id = self._source if isinstance(self._source, int) else None
+        state = self.queue.saved(with_list=playlist_id is not None) | {"at": at, "playlist": playlist_id}
+        is_over = at is None and self.queue.index == len(self.queue.ids) - 1
+        self._session.remember("queue", None if is_over else state)
         self._playback.close()
         self.closed.emit()
+
+    def _restore(self) -> None:
+        """The last queue, paused where it was."""
+        if state := self._session.recall("queue"):
+            self.queue.restore(state)
+            self._source = state["playlist"]
+            if (current := self.queue.current) and state["at"] is not None:
+                self.track = tracks.by_id(self._session.library, [current]).get(current)
+                self._left_at = state["at"] if self.track else 0.0
 
     @property
     def _heard(self) -> PlayQueue:
@@ -204,14 +223,7 @@ class Player(QObject):
         return True
 
     def _find(self, queue: PlayQueue, step: int) -> int | None:
-        onward = queue.onward(step)
-        while indexes := list(islice(onward, _READ_AT_ONCE)):
-            ids = queue.ids[indexes].tolist()
-            known = tracks.by_id(self._session.library, ids)
-            for index, track_id in zip(indexes, ids, strict=True):
-                if track_id in known and known[track_id].state == "present":
-                    return index
-        return None
+        return next_with_file(self._session.library, queue, step)
 
     def _step(self, step: int, *, playing: bool = True, asked: bool = False) -> bool:
         if (index := self._find(self._heard, step)) is None:
@@ -233,7 +245,7 @@ class Player(QObject):
             self._has_run_out = playing
 
     def _load(self, *, at: float = 0.0, playing: bool = True, asked: bool = False) -> None:
-        track_id = self._heard.current or 0
+        track_id, self._left_at = self._heard.current or 0, 0.0
         self.track, self._has_run_out = tracks.by_id(self._session.library, [track_id]).get(track_id), False
         if (track := self.track) is None:
             self.stop()
@@ -270,7 +282,9 @@ class Player(QObject):
         with suppress(SidecutError):  # deleted, or merged into another: its songs play on
             if isinstance(self._source, int) and not playlists.get(library, self._source).rule:
                 listed = [entry.track_id or 0 for entry in playlists.entries(library, self._source)]
-                self.queue_edited(self.queue.follow(listed))
+                lost_current = self.queue.follow(listed)
+                self.queue.follow_order()
+                self.queue_edited(lost_current)
 
     def _wants_similar(self) -> bool:
         queue = self.queue

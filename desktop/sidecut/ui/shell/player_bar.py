@@ -85,6 +85,7 @@ class PlayerBar(QWidget):
         self._cover.setVisible(track is not None)
         if track:
             self._cover.setPixmap(self._session.covers.get(track, _COVER, self.devicePixelRatio()))
+            self._show_position(player.position)
         else:
             self._time.clear()
             self._seek.setValue(0)

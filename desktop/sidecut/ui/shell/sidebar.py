@@ -119,7 +119,7 @@ class Sidebar(PlaceList):
             self._add(place, "", "sync")
         self._add(Place("new"), "Playlists", "").setFlags(Qt.ItemFlag.ItemIsEnabled)
         for each in sorted(
-            every, key=lambda each: (not each.folder, names.fold(f"{each.folder}/{each.name}"))
+            every, key=lambda each: (not each.folder, names.natural_order(f"{each.folder}/{each.name}"))
         ):
             kind = "star" if each.rule else "music-outline" if each.learn else "remove"
             self._add(Place("playlist", each.id), each.name, f"playlist-{kind}", self._folder(each.folder))
