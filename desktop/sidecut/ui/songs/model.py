@@ -36,11 +36,13 @@ class SongModel(QAbstractTableModel):
         self.ids: Ids = np.zeros(0, np.int64)  # as stored
         self.positions = self.shown = self.ids  # of the rows: their places in `ids`, and their ids
         self._library, self._rank = library, rank
+        self._sorted: dict[Sort, Ids] = {}  # all positions in the last order, so that typing need not sort
         self._references: dict[int, Reference] = {}
         self._tracks: dict[int, Track | None] = {}
 
     def fill(self, songs: Ids | Sequence[Entry]) -> None:
         """Hold these songs from now on. `arrange` shows them."""
+        self._sorted = {}
         if isinstance(songs, np.ndarray):
             self.ids, self._references = songs, {}
         else:
@@ -51,9 +53,14 @@ class SongModel(QAbstractTableModel):
         """Search and sort again. There is no reset, so the view keeps its scroll and any drag."""
         library, text = self._library, self.text
         self.found = finding.find(library, text, self._rank, among=self.ids) if text.strip() else None
-        positions = search.arrange(
-            library, self.ids, found=self.found and self.found.track_ids, sort=self.order
-        )
+        if self.order is None:
+            positions = search.arrange(library, self.ids, found=self.found and self.found.track_ids)
+        else:
+            if self.order not in self._sorted:
+                self._sorted = {self.order: search.arrange(library, self.ids, sort=self.order)}
+            positions = self._sorted[self.order]
+            if self.found:
+                positions = positions[np.isin(self.ids[positions], self.found.track_ids)]
         before, after = len(self.positions), len(positions)
         if after != before:
             begin = self.beginInsertRows if after > before else self.beginRemoveRows
