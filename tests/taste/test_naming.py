@@ -1,6 +1,6 @@
 import numpy as np
 
-from sidecut.taste.naming import name
+from sidecut.taste.naming import beside, name
 from sidecut.taste.songs import Song
 from sidecut.taste.traits import traits
 from tests.taste.scenes import only_tags, rows_of, scenes, with_songs
@@ -64,3 +64,12 @@ def test_a_minority_does_not_name_a_side():
     many = [{"artists": (f"Band {letter}",)} for letter in "ABCDEFGHIJKLMNOPQR"]
     mixed = tagged(2, "jazz", artists=("Monk",)) + many
     assert named(mixed, tagged(9, artists=("Low",))) == ("Monk, Band A and others", "Low")
+
+
+def test_a_side_of_many_artists_and_no_genre_is_named_for_what_it_lacks():
+    various = [Song(artists=(f"Band {number}",)) for number in range(40)]
+    space = only_tags([*[Song(terms=("rock",))] * 20, *various])
+    rock, few, many = np.arange(20), np.arange(20, 24), np.arange(20, 60)
+    assert beside(name(space, many, rock), name(space, rock, many)) == "Other than rock"
+    assert beside(name(space, few, rock), name(space, rock, few)).startswith("Band")
+    assert beside(name(space, rock, many), name(space, many, rock)) == "Rock"

@@ -10,13 +10,14 @@ class Association(NamedTuple):
     tags: dict[str, float]  # the weight of each of the tagger's tags; some speak against it
     descriptors: dict[str, float]  # the same for measures of the sound
     kind: str = "mood"  # "genre", or an "occasion", which nearly any song may suit
+    against: tuple[str, ...] = ()  # terms that speak against it
 
 
 def _association(
-    synonyms: str, near: str, tags: dict[str, float], kind: str = "mood", **sound: float
+    synonyms: str, near: str, tags: dict[str, float], kind: str = "mood", *, against: str = "", **sound: float
 ) -> dict[str, Association]:
-    same, others = ([term.strip() for term in text.split(",") if term.strip()] for text in (synonyms, near))
-    found = Association(dict.fromkeys(others, 0.55) | dict.fromkeys(same, 0.9), tags, sound, kind)
+    same, others, opposed = (tuple(filter(None, text.split(", "))) for text in (synonyms, near, against))
+    found = Association(dict.fromkeys(others, 0.55) | dict.fromkeys(same, 0.9), tags, sound, kind, opposed)
     return dict.fromkeys(map(key, same), found)
 
 
@@ -28,12 +29,15 @@ def key(phrase: str) -> str:
 
 _CALM = {"mellow": 1.0, "chill": 0.5, "beautiful": 1.0, "easy listening": 0.5, "ambient": 0.5, "metal": -0.5}
 _LIVELY = {"dance": 1.0, "party": 1.0, "mellow": -1.0}
+_LOUD_GENRES = "disco, hi nrg, eurodance, edm, techno, drum and bass, punk, metal, hardcore, hard rock"
+_CALM_GENRES = "ambient, new age, easy listening, lullaby"
 ASSOCIATIONS = {
     **_association(
         "calm, chill, chilled, chillout, mellow, relaxed, relaxing, relax, soft, gentle, quiet, peaceful, "
         "soothing, laid back, smooth, dreamy",
         "ambient, downtempo, lounge, new age, easy listening, lo fi, trip hop, bossa nova",
         _CALM,
+        against=_LOUD_GENRES,
         loudness=-1,
         brightness=-1,
     ),
@@ -41,6 +45,7 @@ ASSOCIATIONS = {
         "sad, melancholy, melancholic, gloomy, sombre, somber, depressing, heartbreak, bittersweet",
         "sadcore, slowcore, lament, requiem, torch song",
         {"sad": 2, "mellow": 0.5, "happy": -1, "party": -0.5},
+        against="disco, ska, bubblegum, party",
         tempo=-0.5,
         loudness=-0.5,
         pulse=-0.5,
@@ -55,6 +60,7 @@ ASSOCIATIONS = {
         "angry, aggressive, furious, heavy, harsh, brutal, intense",
         "metal, hardcore, thrash, grindcore, metalcore, punk, industrial",
         {"metal": 1, "punk": 1, "mellow": -0.5, "easy listening": -0.5},
+        against=_CALM_GENRES,
         loudness=1,
         brightness=0.5,
     ),
@@ -62,6 +68,7 @@ ASSOCIATIONS = {
         "energetic, energy, lively, pumping, hype",
         "dance, edm, punk, drum and bass, hard rock",
         _LIVELY,
+        against=_CALM_GENRES,
         loudness=1,
     ),
     **_association("danceable, dancing, groovy, funky", "dance, disco, funk, house", _LIVELY, pulse=1),
@@ -103,6 +110,7 @@ ASSOCIATIONS = {
         "ambient, new age, lullaby, drone, calm",
         _CALM,
         "occasion",
+        against=_LOUD_GENRES,
         loudness=-1,
     ),
     **_association(

@@ -81,6 +81,15 @@ def name(space: SongSpace, rows: Rows, others: Rows, *, leading: Collection[str]
     return _named(common.text, common) if common else Name("")
 
 
+def beside(own: Name, other: Name) -> str:
+    """The text for one of two sides. If its examples stand for few songs, what it lacks says more."""
+    if own.traits and all(trait.share < _EACH for trait in own.traits) and len(other.traits) == 1:
+        (genre,) = other.traits
+        if genre.kind == "term" and genre.strength >= _MOST and genre.share - genre.strength <= _SOME:
+            return f"Other than {genre.text}"
+    return own.text
+
+
 def summary(found: Sequence[Trait]) -> str:
     """Traits with the share of the songs that has each, such as "trip hop (90%) · slow (75%)"."""
     texts = (trait.text.removesuffix(" and more").removesuffix(" and others") for trait in found)

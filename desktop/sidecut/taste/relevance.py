@@ -27,6 +27,7 @@ _OR = re.compile(r"[,/|]|\s(?:or|and|&)\s", re.IGNORECASE)
 # The evidence of a term that is narrower ("indie rock" for "rock"), broader, or near by its word vector; of a
 # term that was only heard; and of a word in a title, an album or an artist's name.
 _NARROWER, _BROADER, _NEAR, _HEARD, _NAMED = 0.95, 0.45, 0.45, 0.7, 0.48
+_AGAINST = 0.5  # the share of a mood's evidence that a term against it takes away
 _SAME_SPELLING = 85  # of 100, by edit distance
 _LEAST_COSINE = 0.4
 _FITS = 0.5  # the evidence from which a song has a concept
@@ -192,14 +193,22 @@ def _read(
     similarity = np.maximum(own, _NEAR * cosines * (cosines >= _LEAST_COSINE))
     for term, weight in association.terms.items() if association else ():
         similarity = np.maximum(similarity, weight * _term_similarity(index, term, broader=0))
-    evidence = np.zeros(len(space), np.float32)
-    if similarity.any():
-        evidence = matrices.dense((index.sets * similarity).max(axis=1)).ravel()[index.set_of_song]
+    evidence = _by_terms(index, similarity)
+    if association and association.against:
+        opposed = np.max([_term_similarity(index, term, broader=0) for term in association.against], axis=0)
+        evidence *= 1 - _AGAINST * _by_terms(index, opposed)
     for rows, weight in ((named, _NAMED), (index.artists.get(key(phrase), []), _NAMED * 2)):
         evidence[rows] = np.maximum(evidence[rows], weight)
     if phrase.isdecimal() and len(phrase) == 4:  # a year
         evidence = np.fmax(evidence, _NAMED * (1 - np.abs(space.years - int(phrase)) / 3))
     return evidence, bool((own >= _NARROWER).any())
+
+
+def _by_terms(index: _Index, similarity: Floats) -> Floats:
+    """For each song, the highest `similarity` among its terms."""
+    if not similarity.any():
+        return np.zeros(len(index.set_of_song), np.float32)
+    return matrices.dense((index.sets * similarity).max(axis=1)).ravel()[index.set_of_song]
 
 
 def _term_similarity(index: _Index, phrase: str, *, broader: float) -> Floats:

@@ -84,7 +84,7 @@ class Splitter:
     def _describe(
         self, a: naming.Name, b: naming.Name, positions: Floats, second: Mask
     ) -> tuple[tuple[str, str], str]:
-        texts = (a.text, b.text) if a.text != b.text else ("", "")
+        texts = (naming.beside(a, b), naming.beside(b, a)) if a.text != b.text else ("", "")
         first_name = texts[0] or self._like(self.rows[positions.argmin()]) or "Side A"
         second_name = texts[1] or self._like(self.rows[positions.argmax()]) or "Side B"
         if a.is_partial and b.is_partial:

@@ -37,7 +37,7 @@ class UnsortedPage(Page):
             Column(
                 str(rank),
                 heading,
-                170,
+                150 if rank else 220,
                 partial(self._text, rank),
                 flexible=True,
                 strong=partial(self._is_good, rank),
