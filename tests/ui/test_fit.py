@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLabel, QMenu
 from sidecut.library import playlists
 from sidecut.ui.dialogs import manual
 from sidecut.ui.pages.drafts import MixRequest
+from sidecut.ui.widgets.eliding import elided
 from sidecut.ui.widgets.theme import COLOURS
 from tests.ui.driving import PATIENCE, cell, click, command, dialog
 
@@ -84,3 +85,11 @@ def test_the_map_highlights_a_search_or_a_playlist_in_place(qtbot, window):
     qtbot.waitUntil(lambda: highlighted() == set(playlists.members(library)[campfire.id]), timeout=PATIENCE)
     window.search.setText(track.name)
     assert (window.place.page, highlighted()) == ("map", {track.id})
+
+
+def test_the_halves_of_a_split_can_be_told_apart_in_little_room(window):
+    metrics = window.fontMetrics()
+    width = metrics.horizontalAdvance("Road Trip 2019: ")
+    names = [elided(metrics, f"Road Trip 2019: {side}", width) for side in ("Rock", "Soul")]
+    assert [name[-6:] for name in names] == [": Rock", ": Soul"]
+    assert max(map(metrics.horizontalAdvance, names)) <= width

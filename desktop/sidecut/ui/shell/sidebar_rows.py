@@ -5,6 +5,7 @@ from PySide6.QtGui import QPainter, QPainterPath
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from sidecut.ui.songs.model import Index
+from sidecut.ui.widgets.eliding import elided
 from sidecut.ui.widgets.theme import COLOURS, icon
 
 ICON, COUNT = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
@@ -35,8 +36,4 @@ class RowPainter(QStyledItemDelegate):
         icon(index.data(ICON), "accent" if selected else "quiet").paint(painter, square)
         area.adjust(26, 0, -option.fontMetrics.horizontalAdvance(count) - 6, 0)
         painter.setPen(COLOURS["ink"])
-        painter.drawText(
-            area,
-            middle,
-            option.fontMetrics.elidedText(index.data(), Qt.TextElideMode.ElideRight, area.width()),
-        )
+        painter.drawText(area, middle, elided(option.fontMetrics, index.data(), area.width()))

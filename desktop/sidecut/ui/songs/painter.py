@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 from sidecut.ui.services.session import Session
 from sidecut.ui.songs.columns import Row
 from sidecut.ui.songs.model import Index, SongModel
+from sidecut.ui.widgets.eliding import elided
 from sidecut.ui.widgets.theme import COLOURS, icon
 
 _PADDING = 8
@@ -50,8 +51,9 @@ class SongPainter(QStyledItemDelegate):
         for text, shade in lines:
             if text:
                 painter.setPen(COLOURS[shade])
-                elided = metrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width())
-                painter.drawText(area, _RIGHT if column.number else _LEFT, elided)
+                painter.drawText(
+                    area, _RIGHT if column.number else _LEFT, elided(metrics, text, area.width())
+                )
             area.translate(0, metrics.height())
 
     def stars_at(self, x: int, metrics: QFontMetrics) -> int:
