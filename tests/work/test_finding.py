@@ -96,6 +96,11 @@ def test_a_mood_finds_songs_of_a_like_term_and_those_that_resemble_them(find):
     assert letters(find("mellow instrumentals for working").track_ids)[0] == "f"
 
 
+@pytest.mark.parametrize(("text", "songs"), [("marl -tide", "a"), ("rock -old", "d"), ("no tide", "d")])
+def test_a_minus_excludes_a_word_of_a_name(find, text, songs):
+    assert letters(find(text).track_ids) == songs
+
+
 def test_new_asks_for_the_last_years(find):
     assert find("new mellow").track_ids[0] == 6  # of 2015, not of 1975
 

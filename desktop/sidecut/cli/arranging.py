@@ -75,7 +75,7 @@ def propose(
 
 def mix(
     context: typer.Context,
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE")],
     less: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="Less like this song.")] = None,
     count: Count = 25,
     save: _Keep = "",

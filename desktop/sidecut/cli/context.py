@@ -18,7 +18,7 @@ from sidecut.library.tracks import Track
 if TYPE_CHECKING:
     from sidecut.work.recommend.recommender import Recommender
 
-Names = Annotated[list[str], typer.Argument(metavar="PLAYLIST...")]
+Names = Annotated[list[str], typer.Argument(metavar="PLAYLIST")]
 Method = Annotated[str, typer.Option(help="Another method than the one in the settings.", show_default=False)]
 Count = Annotated[int, typer.Option("-n", min=1, help="How many.")]
 
@@ -34,6 +34,20 @@ def opened(context: typer.Context, *, create: bool = False) -> Library:
 def up_to_date(context: typer.Context) -> Library:
     """The library, in which smart playlists have their songs of the moment."""
     return Recommendations(context).library
+
+
+def scan_if_moved(library: Library, chosen: Iterable[playlists.Playlist]) -> None:
+    """No window may be watching the folders, and a playlist must not go out with paths that lead nowhere."""
+    from sidecut.work import music_folders
+
+    entries = (entry for each in set(chosen) for entry in playlists.entries(library, each.id))
+    if music_folders.any_has_left(library, {entry.track_id for entry in entries if entry.track_id}):
+        from sidecut.work.ingest import scanning
+
+        say("Some songs are not where they were, so the music folders are scanned first")
+        # Playlists must get out of a library that can record nothing.
+        with suppress(SidecutError), progress_bar("Scanning") as progress:
+            scanning.scan(library, progress=progress)
 
 
 def back_up(library: Library) -> None:

@@ -46,3 +46,10 @@ def with_export_options(command: Callable[..., None]) -> Callable[..., None]:
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {each.name: each.annotation for each in parameters}
     return run
+
+
+def has_export_options(context: typer.Context) -> bool:
+    """Whether any was given, even with its default value."""
+    return any(
+        (source := context.get_parameter_source(name)) and source.name != "DEFAULT" for name in _OPTIONS
+    )

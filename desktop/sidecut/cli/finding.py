@@ -28,7 +28,7 @@ class TextCommand(TyperCommand):
 
 def find(
     context: typer.Context,
-    texts: Annotated[list[str], typer.Argument(metavar="TEXT...")],
+    texts: Annotated[list[str], typer.Argument(metavar="TEXT")],
     count: Annotated[int | None, typer.Option("-n", min=1, help="At most so many for each text.")] = None,
     save: Annotated[str, typer.Option(metavar="NAME", help="Keep the songs as a new playlist.")] = "",
     smart: Annotated[bool, typer.Option("--smart", help="With --save: let it follow the library.")] = False,
@@ -51,7 +51,7 @@ def find(
             for id_, score in zip(ids, found.scores.tolist(), strict=False)
         ]
         result.append({"text": text, "understood": understood, "songs": songs})
-        rows += [(known[id_].label, known[id_].year, known[id_].path) for id_ in ids]
+        rows += [(text, known[id_].label, known[id_].year, known[id_].path) for id_ in ids]
         if not as_json:
             say(" · ".join([*understood, counted(len(found.track_ids), "song")]))
     if save:
@@ -60,13 +60,14 @@ def find(
             say(f"Saved as {playlists.create_like(edit, model, map(Entry, ids)).name}")
         ask.refresh_smart_playlists()
         back_up(ask.library)
-    show(result, as_json, ("Song", "Year", "Path"), rows)
+    first = 0 if texts[1:] else 1
+    show(result, as_json, ("Text", "Song", "Year", "Path")[first:], (row[first:] for row in rows))
 
 
 def rate(
     context: typer.Context,
     stars: Annotated[float, typer.Argument(help="From 0.5 to 5; 0 clears.")],
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE")],
     as_json: Json = False,
 ) -> None:
     """Rate songs, in the library only."""
@@ -91,7 +92,7 @@ def conditions(
             playlist = playlists.set_words(edit, playlist, text.removeprefix(_ESCAPE))
         back_up(library)
     show(
-        {"rule": playlist.rule, "conditions": playlist.conditions},
+        {"rule": playlist.rule or None, "conditions": playlist.conditions or None},
         as_json,
         (),
         [[playlist.rule or playlist.conditions]],

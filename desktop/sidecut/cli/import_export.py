@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from sidecut.cli.context import back_up, opened, up_to_date
+from sidecut.cli.context import back_up, opened, scan_if_moved, up_to_date
 from sidecut.cli.export_options import with_export_options
 from sidecut.cli.terminal import Json, progress_bar, say, show
 from sidecut.errors import SidecutError
@@ -16,7 +16,7 @@ from sidecut.library.edits import editing
 
 def import_(
     context: typer.Context,
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE")],
     as_json: Json = False,
 ) -> None:
     """Import playlists from other players and services: M3U, CSV, XML, JSON and more."""
@@ -50,7 +50,7 @@ def import_(
 def export(
     context: typer.Context,
     to: Annotated[Path, typer.Option(metavar="FOLDER", help="Where to write.")],
-    names: Annotated[list[str] | None, typer.Argument(metavar="[PLAYLIST]...")] = None,
+    names: Annotated[list[str] | None, typer.Argument(metavar="PLAYLIST")] = None,
     everything: Annotated[bool, typer.Option("--all", help="Export every playlist.")] = False,
     as_json: Json = False,
     *,
@@ -65,6 +65,7 @@ def export(
     chosen = (
         playlists.every(library) if everything else [playlists.named(library, name) for name in names or ()]
     )
+    scan_if_moved(library, chosen)
     try:
         with progress_bar("Copying") as progress:
             written = exports.export(library, [each.id for each in chosen], to, options, progress=progress)

@@ -18,7 +18,7 @@ _MOST_REPORTED = 20
 
 def scan(
     context: typer.Context,
-    places: Annotated[list[Path] | None, typer.Argument(metavar="[FOLDER]...")] = None,
+    places: Annotated[list[Path] | None, typer.Argument(metavar="FOLDER")] = None,
     as_json: Json = False,
 ) -> None:
     """Add music folders and read their tags. Without folders, rescan the known ones."""
@@ -72,7 +72,7 @@ def analyse(
 
 
 def fetch(context: typer.Context, as_json: Json = False) -> None:
-    """Look up terms online. This sends artist and genre names to MusicBrainz, ListenBrainz and Wikipedia."""
+    """Get terms by sending artist and genre names to MusicBrainz, ListenBrainz, Wikipedia and Wikidata."""
     from sidecut.work.lookup import fetching
 
     logging.getLogger(fetching.__name__).addHandler(logging.StreamHandler())  # services that were given up on

@@ -66,8 +66,11 @@ def playlists(context: typer.Context, as_json: Json = False) -> None:
         }
         for playlist, ids in (songs.items() if as_json else ())
     ]
-    rows = ((playlist.name, len(ids), ids.count(None), playlist.folder) for playlist, ids in songs.items())
-    show(result, as_json, ("Name", "Songs", "Unmatched", "Folder"), rows)
+    rows = (
+        (playlist.name, len(ids), ids.count(None), playlist.folder, playlist.rule)
+        for playlist, ids in songs.items()
+    )
+    show(result, as_json, ("Name", "Songs", "Unmatched", "Folder", "Rule"), rows)
 
 
 def problems(context: typer.Context, as_json: Json = False) -> None:
@@ -79,7 +82,7 @@ def problems(context: typer.Context, as_json: Json = False) -> None:
 
 def unmatched(
     context: typer.Context,
-    names: Annotated[list[str] | None, typer.Argument(metavar="[PLAYLIST]...")] = None,
+    names: Annotated[list[str] | None, typer.Argument(metavar="PLAYLIST")] = None,
     as_json: Json = False,
 ) -> None:
     """List the songs that these playlists, or any, name and the library lacks."""

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+from collections.abc import Collection
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,6 +14,7 @@ from sidecut.cli.context import back_up, opened
 from sidecut.cli.ingest import scan
 from sidecut.cli.terminal import Json, say, show, show_counts
 from sidecut.errors import SidecutError
+from sidecut.exchange import styles
 from sidecut.library import backups, destinations, folders, playlists, tracks
 from sidecut.library import settings as stored
 from sidecut.library.database import Library
@@ -87,7 +89,7 @@ def restore(
 
 def settings(
     context: typer.Context,
-    changes: Annotated[list[str] | None, typer.Argument(metavar="[KEY=VALUE]...")] = None,
+    changes: Annotated[list[str] | None, typer.Argument(metavar="KEY=VALUE")] = None,
     as_json: Json = False,
 ) -> None:
     """Show the settings, or change some."""
@@ -132,6 +134,8 @@ def _value(key: str, text: str) -> Any:
             return b"\xff".decode(text, errors="replace") and codecs.lookup(text).name
         except LookupError:
             raise typer.BadParameter(f"{key} takes an encoding, such as cp1251") from None
+    if (choices := _choices(key)) and text not in choices:
+        raise typer.BadParameter(f"{key} takes one of {', '.join(choices)}")
     if key == "tagger_folder" and text:
         return os.path.abspath(text)
     if isinstance(default, str):
@@ -141,6 +145,14 @@ def _value(key: str, text: str) -> Any:
     if type(default) is not int and text.lower() in _SWITCHES:
         return _SWITCHES[text.lower()]
     raise typer.BadParameter(f"{key} takes {'a number' if type(default) is int else 'yes or no'}")
+
+
+def _choices(key: str) -> Collection[str]:
+    if key.endswith("_method"):
+        from sidecut.taste import split, suggest
+
+        return split.METHODS if key == "split_method" else suggest.METHODS
+    return styles.PRESETS if key == "export_preset" else ()
 
 
 def _root(library: Library, folder: Path) -> bytes:

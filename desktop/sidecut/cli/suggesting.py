@@ -84,7 +84,7 @@ def misfits(context: typer.Context, as_json: Json = False) -> None:
 
 def similar(
     context: typer.Context,
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE")],
     count: Count = 10,
     as_json: Json = False,
 ) -> None:
@@ -96,8 +96,8 @@ def similar(
         {"path": ask.path(seed), "similar": [{"path": ask.path(i), "score": score} for i, score, _ in songs]}
         for seed, songs in found
     ]
-    rows = ((ask.label(seed), score, ask.label(i)) for seed, songs in found for i, score, _ in songs)
-    show(result, as_json, ("Song", "Score", "Similar"), rows)
+    rows = ((ask.label(seed), ask.label(i), score) for seed, songs in found for i, score, _ in songs)
+    show(result, as_json, ("Song", "Similar", "Score"), rows)
 
 
 def evaluate(context: typer.Context, as_json: Json = False) -> None:

@@ -1,6 +1,7 @@
 """The commands that keep destinations in step with the playlists."""
 
 import gc
+import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -9,8 +10,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from sidecut.cli.context import back_up, opened, up_to_date
-from sidecut.cli.export_options import with_export_options
+from sidecut.cli.context import back_up, opened, scan_if_moved, up_to_date
+from sidecut.cli.export_options import has_export_options, with_export_options
 from sidecut.cli.terminal import Json, progress_bar, say, show
 from sidecut.errors import SidecutError
 from sidecut.library import destinations, playlists
@@ -22,7 +23,7 @@ from sidecut.library.edits import editing
 @with_export_options
 def destination(
     context: typer.Context,
-    name: Annotated[str | None, typer.Argument(metavar="[NAME]")] = None,
+    name: Annotated[str | None, typer.Argument(metavar="NAME")] = None,
     to: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Its folder.")] = None,
     playlist: Annotated[
         list[str] | None, typer.Option(help="One that goes there; all if none is named.")
@@ -32,7 +33,10 @@ def destination(
     *,
     options: Options,
 ) -> None:
-    """Save a folder or device that `sync` keeps up to date. With no name, list them."""
+    """Save a folder or device that `sync` keeps up to date. With no name, list them.
+
+    Saved again with no export option, it keeps those that it has.
+    """
     from sidecut.work.sync import devices
 
     if (to is not None and (name is None or remove)) or (remove and name is None):
@@ -45,7 +49,13 @@ def destination(
             destinations.remove(library, destinations.named(library, name).id)
         else:
             ids = [playlists.named(library, each).id for each in playlist] if playlist else None
-            devices.save(library, destinations.find(library, name), name, to, options, ids)
+            if earlier := destinations.find(library, name):
+                if not has_export_options(context):
+                    has_moved = Path(os.path.abspath(to)) != earlier.folder
+                    options, ids = earlier.options, ids or (earlier.playlist_ids if has_moved else None)
+                elif earlier.options.copy and not options.copy:
+                    say("Without --copy, the next sync removes the songs that Sidecut has copied there")
+            devices.save(library, earlier, name, to, options, ids)
         back_up(library)
     every = destinations.every(library)
     result = [
@@ -74,7 +84,7 @@ def destination(
 
 def sync(
     context: typer.Context,
-    names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...")] = None,
+    names: Annotated[list[str] | None, typer.Argument(metavar="NAME")] = None,
     keep: Annotated[
         Literal["ours", "theirs"] | None, typer.Option(help="The side that wins a conflict.")
     ] = None,
@@ -98,7 +108,9 @@ def sync(
     chosen = [destinations.named(library, name) for name in dict.fromkeys(names or ())] or destinations.every(
         library
     )
-    merged = _merge(library, list(filter(devices.is_there, chosen)), keep, imported=not names)
+    present = list(filter(devices.is_there, chosen))
+    scan_if_moved(library, [one for each in present for one in destinations.playlists_of(library, each)])
+    merged = _merge(library, present, keep, imported=not names)
     result, failures = [], []
     for each in chosen:
         with progress_bar(f"Syncing {each.name}") as progress:
@@ -108,7 +120,8 @@ def sync(
             failures.append(f"{each.name}: {status.notes[0]}")
             continue
         if status.state == "absent":
-            say(f"{each.name} is not there, and is left alone. If it was wiped, give its name and --refill.")
+            advice = "If it was wiped, give its name and --refill." if each.files else "Is it plugged in?"
+            say(f"{each.name} is not at {each.folder}, and is left alone. {advice}")
         for note in status.notes:
             say(f"{each.name}: {note}")
         if status.in_the_way:

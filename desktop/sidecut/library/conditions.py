@@ -64,6 +64,8 @@ class Vocabulary:
         # An album that is called "80s Rock" is no reason to take those words for a name.
         for name in {name for row in rows for name in (row[:2] if whole else row) if name}:
             words = search.searchable(names.bare_title(name))
+            if phrase[0] in "-^" and names.fold(phrase) not in names.fold(name):
+                continue  # a minus is no part of a word, so it negates unless the name has it too
             is_typed = not whole or set(words) <= set(typed)
             if is_typed and words[1:] and f" {' '.join(wanted)}" in f" {' '.join(words)}":
                 return True

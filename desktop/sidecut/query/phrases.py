@@ -109,6 +109,9 @@ def _when(found: re.Match[str]) -> Condition:
             else _RECENT_DAYS
         )
         condition = ranges.condition(field, ranges.days_ago(days))
+        if found["not"]:
+            since = condition.label.removeprefix("last ").removesuffix(" or later").replace(" ", " since ", 1)
+            condition = condition._replace(label=since)
     return condition.opposite() if found["not"] else condition
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from sidecut import paths
 from sidecut.errors import SidecutError
 from sidecut.library import backups, files, folders
+from sidecut.library.copies import originals
 from sidecut.library.database import Library
 from sidecut.scan import copies, folder_moves
 from sidecut.scan.drives import Drives
@@ -64,3 +65,15 @@ def _forget(library: Library, track_ids: Collection[int], *, root: bytes | None)
         if root:
             folders.remove_root(library, root)
             folder_moves.follow(library, moves, added=(), is_gone=paths.within([root]))
+
+
+def any_has_left(library: Library, track_ids: Iterable[int]) -> bool:
+    """Whether a file that the last scan found is no longer at its path. A stalled drive tells nothing."""
+    drives = Drives(folders.drives(library))
+    expected = [song.raw_path for song in originals(library, track_ids).values() if song.state == "present"]
+
+    def is_gone(path: bytes) -> bool:
+        drives.touch(path)
+        return not os.path.exists(paths.for_disk(path))
+
+    return drives.run(lambda: not drives.stalled and any(map(is_gone, expected)))

@@ -7,9 +7,11 @@ from pathlib import Path
 
 from sidecut.errors import SidecutError, UsageError
 from sidecut.exchange import copies_folder, styles
-from sidecut.library import destinations, folders, settings
+from sidecut.library import destinations, folders, playlists, settings
 from sidecut.library.database import Library
 from sidecut.library.destinations import Destination, Options
+from sidecut.library.edits import editing
+from sidecut.library.playlists import Entry
 
 #: The destination that the setting `mirror_folder` stands for.
 MIRROR = "Exports"
@@ -34,6 +36,7 @@ def save(
     with library.writing():
         if earlier and has_moved and folder != earlier.folder:  # as when a stick gets another drive letter
             folders.move(library, os.fsencode(earlier.folder), os.fsencode(folder))
+            _rebase_entries(library, earlier.folder, folder)
         id_ = destinations.put(library, earlier.id if earlier else None, name, folder, options)
         destinations.set_playlists(library, id_, playlist_ids)
         if is_new:
@@ -85,6 +88,17 @@ def _check(library: Library, earlier: Destination | None, name: str, folder: Pat
                 raise SidecutError(f"There is a destination named “{other.name}” already")
             if os.path.normcase(os.path.realpath(other.folder)) == os.path.normcase(os.path.realpath(folder)):
                 raise SidecutError(f"{folder} is the folder of “{other.name}” already")
+
+
+def _rebase_entries(library: Library, old: Path, new: Path) -> None:
+    """The songs that only the device has are known as its own by the folder that their lines start from."""
+    with editing(library, "Move") as edit:
+        for playlist_id in playlists.with_unmatched(library):
+            entries = [
+                Entry(track_id, ref._replace(base=str(new)) if ref and ref.base == str(old) else ref)
+                for track_id, ref in playlists.entries(library, playlist_id)
+            ]
+            playlists.fill(edit, playlist_id, entries)
 
 
 def _has_our_files(folder: Path, destination: Destination) -> bool:
