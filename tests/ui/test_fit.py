@@ -90,6 +90,6 @@ def test_the_map_highlights_a_search_or_a_playlist_in_place(qtbot, window):
 def test_the_halves_of_a_split_can_be_told_apart_in_little_room(window):
     metrics = window.fontMetrics()
     width = metrics.horizontalAdvance("Road Trip 2019: ")
-    names = [elided(metrics, f"Road Trip 2019: {side}", width) for side in ("Rock", "Soul")]
+    names = [elided(metrics, f"Road Trip 2019: {side}", width, is_playlist=True) for side in ("Rock", "Soul")]
     assert [name[-6:] for name in names] == [": Rock", ": Soul"]
     assert max(map(metrics.horizontalAdvance, names)) <= width

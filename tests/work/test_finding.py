@@ -101,6 +101,10 @@ def test_a_minus_excludes_a_word_of_a_name(find, text, songs):
     assert letters(find(text).track_ids) == songs
 
 
+def test_a_song_is_found_by_its_label(find):
+    assert letters(find("Low Sun · Marl").track_ids) == "a"
+
+
 def test_new_asks_for_the_last_years(find):
     assert find("new mellow").track_ids[0] == 6  # of 2015, not of 1975
 

@@ -36,7 +36,8 @@ class Sort(NamedTuple):
 
 
 def searchable(text: str) -> list[str]:
-    return names.words(text if text.isascii() else _UNSPACED.sub(r" \1 ", text))
+    """Its words. The dot is the one between a song's title and its artist, as Sidecut shows them."""
+    return names.words(text if text.isascii() else _UNSPACED.sub(r" \1 ", text.replace(" · ", " ")))
 
 
 def every(library: Library) -> Ids:

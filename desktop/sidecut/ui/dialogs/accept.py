@@ -28,7 +28,9 @@ class AcceptDialog(Dialog):
         self.threshold.valueChanged.connect(self._preview)
         self._level = label()
         self._level.setFixedWidth(150)
-        target = Column("target", "Goes to", 200, self._target, flexible=True, strong=lambda _: True)
+        target = Column(
+            "target", "Goes to", 200, self._target, flexible=True, names_playlist=True, strong=lambda _: True
+        )
         self._table = SongTable(session, "Songs to add", [*standard("title", "artist"), target])
         self.add = self.offer("Add", self._add)
         heading = label("Add each song to its best playlist", "heading")

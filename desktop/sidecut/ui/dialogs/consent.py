@@ -9,7 +9,7 @@ WHAT_IS_SENT = (
     "This sends artist and genre names to MusicBrainz, ListenBrainz, Wikipedia and Wikidata. "
     "Song titles are sent only if you turn that on in Settings; your playlists and audio never are."
 )
-WHY_A_CONTACT = "If you give a contact, it goes with each request, and Wikipedia answers 20 times as fast."
+WHY_A_CONTACT = "If you give a contact, it goes with each request, and Wikipedia allows many more of them."
 
 
 class ContactField(QLineEdit):

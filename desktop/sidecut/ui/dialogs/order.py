@@ -22,7 +22,7 @@ class OrderDialog(Dialog):
         self._playlist = playlist
         self._before = self._after = playlists.entries(session.library, playlist.id)
         self._summary = label("Finding a smoother order…", "quiet", wrap=True)
-        self._plot = LinePlot("From each song to the next", "How big the jump is")
+        self._plot = LinePlot("From each song to the next", "Roughness")
         self._plot.setFixedHeight(210)
         shown = ("title", "artist", "tempo", "key", "loudness")
         self._table = SongTable(session, "New order", [POSITION, *STANDARD], shown=shown)

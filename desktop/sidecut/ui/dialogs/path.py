@@ -33,10 +33,11 @@ class PathDialog(Dialog):
             )
             sides.append(column(label(end, "heading"), box, table))
         for track_id, box, table in zip(ends, self.searches, self.tables, strict=False):
-            box.setText(" ".join(search.searchable(known[track_id].label)))
+            box.setText(known[track_id].label)
             if track_id not in table.songs.shown:
                 box.clear()
             table.select((table.songs.shown == track_id).nonzero()[0])
+            table.scrollTo(table.currentIndex())
         self.lay_out(row(*sides, gap=16))
         self.searches[len(ends) == 1].setFocus()
         self._check()

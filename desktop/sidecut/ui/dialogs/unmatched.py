@@ -29,7 +29,11 @@ class UnmatchedDialog(Dialog):
         self.table.doubleClicked.connect(self._pick)
         self.search.textChanged.connect(self.table.search)
         self.listing.currentItemChanged.connect(self._look_for_current)
-        self.offer("Use This Song", self._pick)
+        use = self.offer("Use This Song", self._pick)
+        use.setEnabled(False)
+        self.table.selectionModel().selectionChanged.connect(
+            lambda: use.setEnabled(bool(self.table.current()))
+        )
         self.offer("Copy the List", self._copy, default=False)
         note = "These keep their places, and are matched when their songs arrive. Or pick the song for one:"
         heading = label(summary or "Songs that were not found", "heading", wrap=True)

@@ -31,8 +31,17 @@ class MisfitsPage(Page):
                 170,
                 lambda row: self._names.get(self._misfits[row.position].playlist_id, ""),
                 flexible=True,
+                names_playlist=True,
             ),
-            Column("better", "Would fit", 190, self._better, flexible=True, strong=lambda _: True),
+            Column(
+                "better",
+                "Would fit",
+                190,
+                self._better,
+                flexible=True,
+                names_playlist=True,
+                strong=lambda _: True,
+            ),
             Column("why", "Why", 440, lambda row: self._misfits[row.position].why, flexible=True),
         ]
         self.table = SongTable(session, "Misfits", [*STANDARD, *columns], shown=("title", "artist"))

@@ -40,6 +40,7 @@ class UnsortedPage(Page):
                 150 if rank else 220,
                 partial(self._text, rank),
                 flexible=True,
+                names_playlist=True,
                 strong=partial(self._is_good, rank),
                 act=partial(self._send, rank),
             )

@@ -36,4 +36,6 @@ class RowPainter(QStyledItemDelegate):
         icon(index.data(ICON), "accent" if selected else "quiet").paint(painter, square)
         area.adjust(26, 0, -option.fontMetrics.horizontalAdvance(count) - 6, 0)
         painter.setPen(COLOURS["ink"])
-        painter.drawText(area, middle, elided(option.fontMetrics, index.data(), area.width()))
+        painter.drawText(
+            area, middle, elided(option.fontMetrics, index.data(), area.width(), is_playlist=True)
+        )

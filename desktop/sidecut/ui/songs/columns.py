@@ -33,6 +33,7 @@ class Column:
     number: bool = False  # right-aligned
     flexible: bool = False  # shares the width that is left
     sortable: bool = False  # by `library.search`, under its key
+    names_playlist: bool = False
     icon: RowText = _nothing  # drawn in place of the text
     under: RowText = _nothing  # a second line
     strong: Callable[[Row], bool] = lambda _: False

@@ -52,7 +52,9 @@ class SongPainter(QStyledItemDelegate):
             if text:
                 painter.setPen(COLOURS[shade])
                 painter.drawText(
-                    area, _RIGHT if column.number else _LEFT, elided(metrics, text, area.width())
+                    area,
+                    _RIGHT if column.number else _LEFT,
+                    elided(metrics, text, area.width(), is_playlist=column.names_playlist),
                 )
             area.translate(0, metrics.height())
 
