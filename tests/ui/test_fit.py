@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLabel, QMenu
 
 from sidecut.library import playlists
 from sidecut.ui.dialogs import manual
+from sidecut.ui.dialogs.questions import Dialog
 from sidecut.ui.pages.drafts import MixRequest
 from sidecut.ui.widgets.eliding import elided
 from sidecut.ui.widgets.theme import COLOURS
@@ -93,3 +94,8 @@ def test_the_halves_of_a_split_can_be_told_apart_in_little_room(window):
     names = [elided(metrics, f"Road Trip 2019: {side}", width, is_playlist=True) for side in ("Rock", "Soul")]
     assert [name[-6:] for name in names] == [": Rock", ": Soul"]
     assert max(map(metrics.horizontalAdvance, names)) <= width
+
+
+def test_no_dialog_is_larger_than_the_screen(window):
+    large = Dialog(window.session, "Large", size=(9000, 9000))
+    assert large.size() == large.size().boundedTo(large.screen().availableSize())

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from sidecut.ui.services.session import Session
-from sidecut.ui.widgets.parts import as_tooltip, column
+from sidecut.ui.widgets.parts import as_tooltip, column, fit_to_screen
 
 
 class Dialog(QDialog):
@@ -28,7 +28,7 @@ class Dialog(QDialog):
         super().__init__(_topmost(session))
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(*size)
+        fit_to_screen(self, *size)
         self.session = session
         self._buttons = QDialogButtonBox()
         self._buttons.rejected.connect(self.reject)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QMainWindow, QStackedWidget
 
@@ -33,7 +33,7 @@ from sidecut.ui.shell.sidebar import Sidebar
 from sidecut.ui.songs import dragging
 from sidecut.ui.songs.table import SongTable
 from sidecut.ui.widgets import theme
-from sidecut.ui.widgets.parts import column, label, named, panel, panes
+from sidecut.ui.widgets.parts import column, fit_to_screen, label, named, panel, panes
 from sidecut.ui.widgets.theme import icon
 
 _PAGES: dict[str, Callable[[Session], Page]] = {  # each is made when it is first visited
@@ -49,7 +49,6 @@ _PAGES: dict[str, Callable[[Session], Page]] = {  # each is made when it is firs
     "report": ReportPage,
     "queue": QueuePage,
 }
-_FRAME = QSize(0, 32)  # room for a title bar
 _REMEMBERED = ("unsorted", "misfits", "proposed", "map", "duplicates")
 
 
@@ -170,7 +169,7 @@ class Window(QMainWindow):
 
     def _restore(self) -> None:
         state = self.session.recall("window") or {}
-        self.resize(QSize(1280, 720).boundedTo(self.screen().availableSize() - _FRAME))
+        fit_to_screen(self, 1280, 720)
         self.restoreGeometry(QByteArray.fromHex(state.get("geometry", "").encode()))
         self._panes.restoreState(QByteArray.fromHex(state.get("panes", "").encode()))
         self.details.setVisible(state.get("details", False))

@@ -151,3 +151,8 @@ def _filled(
         else:
             layout.addWidget(item)
     return layout
+
+
+def fit_to_screen(window: QWidget, width: int, height: int) -> None:
+    """Resize it to this, or to what the screen has room for beside a title bar."""
+    window.resize(QSize(width, height).boundedTo(window.screen().availableSize() - QSize(0, 32)))
