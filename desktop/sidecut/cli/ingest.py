@@ -84,9 +84,11 @@ def fetch(context: typer.Context, as_json: Json = False) -> None:
 def learn(context: typer.Context, as_json: Json = False) -> None:
     """Fit the library-wide models, where they are missing or stale."""
     from sidecut.work.ingest import training, word_vectors
+    from sidecut.work.recommend import generations
 
     with progress_bar("Learning") as progress:
-        fitted = training.learn(opened(context), progress=progress)
+        fitted = training.learn(library := opened(context), progress=progress)
+        fitted += ["suggestions"] * generations.renew(library)
     if obstacle := word_vectors.obstacle():
         say(f"{obstacle}. Only the methods that go by word vectors are lost.")
     show({"fitted": fitted}, as_json, (), [("fitted", ", ".join(fitted) or "nothing: all is up to date")])

@@ -126,7 +126,7 @@ def test_the_window_never_fits_changed_songs_itself(library, windows, in_process
         without_fitting.delattr(matrices, "bag")
         assert [song[:2] for song in windows.suggest(1, 10).songs] == [song[:2] for song in before.songs]
         assert windows.drop_stale_songs() is None
-    generations.renew(library)
+    assert [generations.renew(library), generations.renew(library)] == [True, False]
     assert library.column("SELECT DISTINCT stamp FROM fits") == [generations.current(library)]
     with monkeypatch.context() as without_fitting:
         without_fitting.delattr(matrices, "bag")

@@ -28,10 +28,10 @@ def latest(library: Library) -> str | None:
     return fits.latest(library, _code_version())
 
 
-def renew(library: Library) -> None:
-    """If fits are kept and the songs have changed since, fit them anew in a child process."""
+def renew(library: Library) -> bool:
+    """Whether fits are kept and the songs have changed since. Then they are made anew, in a child process."""
     if (outdated := latest(library)) in (None, current(library)):
-        return
+        return False
     try:
         with Child(services.recommender, library.path) as child:
             child.receive()
@@ -40,6 +40,7 @@ def renew(library: Library) -> None:
     finally:
         if latest(library) == outdated:  # as on a full disk: the window has to fit for itself
             fits.publish(library, None)
+    return True
 
 
 @cache
