@@ -128,3 +128,19 @@ def test_a_command_that_needs_no_model_loads_none(demo_library):
     assert "Campfire" in done.stdout
     assert "typer" in loaded
     assert not loaded & {"torch", "sklearn", "scipy", "gensim", "librosa", "PySide6", "av"}
+
+
+def test_a_playlist_is_set_apart_and_let_back(sidecut):
+    def suggested():
+        return {song["path"] for song in sidecut("suggest", "Campfire", "-n", 45)[0]["songs"]}
+
+    its_songs = set(next(each["tracks"] for each in sidecut("playlists") if each["name"] == "Night Run"))
+    assert sidecut("apart", "Night Run") == [{"playlist": "Night Run", "apart": True}]
+    assert not suggested() & its_songs
+    sidecut("apart", "Night Run", "--off")
+    assert suggested() & its_songs
+
+
+def test_proposing_again_gives_other_songs(sidecut):
+    (first,), (second,) = sidecut("propose", "-n", 1), sidecut("propose", "-n", 1, "--again", 1)
+    assert not set(first["tracks"]) & set(second["tracks"])

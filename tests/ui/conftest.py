@@ -3,10 +3,12 @@ import shutil
 
 import pytest
 
+from sidecut.library import playlists
 from sidecut.library.database import Library
 from sidecut.ui.services.playback import Playback
 from sidecut.ui.shell.window import Window
 from sidecut.ui.widgets import theme
+from tests.ui.driving import settle
 
 
 @pytest.fixture(autouse=True)
@@ -33,3 +35,13 @@ def player(window, monkeypatch):
     monkeypatch.setattr(Playback, "_connect", lambda _: None)
     monkeypatch.setattr(Playback, "_open", lambda *_: None)
     return window.session.player
+
+
+@pytest.fixture
+def visit(qtbot, window):
+    def go(page, name=None):
+        window.session.go(page, name and playlists.named(window.session.library, name).id)
+        settle(qtbot, window)
+        return window.page
+
+    return go

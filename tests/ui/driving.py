@@ -4,7 +4,9 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QAction, QDragEnterEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
+from shiboken6 import isValid
 
+from sidecut.ui.services.background import Remote
 from sidecut.ui.services.session import Place
 from sidecut.ui.songs import dragging
 
@@ -67,3 +69,10 @@ def answer(qtbot, window, kind, text):
     asked = dialog(qtbot, window, kind)
     asked.setTextValue(text)
     asked.accept()
+
+
+def settle(qtbot, window):
+    remotes = window.session.findChildren(Remote)
+    qtbot.waitUntil(
+        lambda: not any(isValid(remote) and remote.tasks.busy for remote in remotes), timeout=PATIENCE
+    )

@@ -5,7 +5,6 @@ import pytest
 from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QInputDialog, QLabel, QMessageBox, QToolButton
-from shiboken6 import isValid
 
 from sidecut.errors import SidecutError
 from sidecut.library import feedback, playlists, settings, tracks
@@ -14,7 +13,6 @@ from sidecut.ui.dialogs.accept import AcceptDialog
 from sidecut.ui.dialogs.order import OrderDialog
 from sidecut.ui.dialogs.settings import SettingsDialog
 from sidecut.ui.dialogs.unmatched import UnmatchedDialog
-from sidecut.ui.services.background import Remote
 from sidecut.ui.shell.window import Window
 from sidecut.ui.songs.columns import STANDARD
 from sidecut.work.ingest import training
@@ -30,6 +28,7 @@ from tests.ui.driving import (
     drop,
     place_of,
     press,
+    settle,
     titles,
 )
 
@@ -37,23 +36,6 @@ from tests.ui.driving import (
 @pytest.fixture
 def library(window):
     return window.session.library
-
-
-@pytest.fixture
-def visit(qtbot, window, library):
-    def go(page, name=None):
-        window.session.go(page, name and playlists.named(library, name).id)
-        settle(qtbot, window)
-        return window.page
-
-    return go
-
-
-def settle(qtbot, window):
-    remotes = window.session.findChildren(Remote)
-    qtbot.waitUntil(
-        lambda: not any(isValid(remote) and remote.tasks.busy for remote in remotes), timeout=PATIENCE
-    )
 
 
 def test_sorting_a_playlists_view_never_changes_its_order(window, library, visit):
