@@ -54,7 +54,7 @@ def starts(library: Library) -> None:
                 f"first suggestions, {name}", taken, note=f"limit {limit}; {peak_memory():.0f} MB, limit 800"
             )
 
-    fits.publish(library, None)
+    fits.drop(library)
     start("the very first time", 8)
     report("the fits in the library", library.value("SELECT total(length(data)) FROM fits") / 1e6, "MB")
     start("at the next start", 1.5)
@@ -111,7 +111,7 @@ def questions(library: Library) -> None:
     first, second = (
         track.path for track in tracks.by_id(library, [1, 5_000 % tracks.count(library)]).values()
     )
-    fits.publish(library, None)
+    fits.drop(library)
     for arguments in (
         *(["suggest", "List 1"], ["misfits"], ["split", "List 1"], ["similar", first], ["mix", first]),
         *(["path", first, second], ["order", "List 1"], ["propose"], ["find", "mellow rock"]),

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from sidecut.library import playlists
 from sidecut.library.database import Library
+from sidecut.library.edits import editing
 from sidecut.ui.shell.window import Window
 from sidecut.work.process.progress import Status
 from tests.ui.driving import PATIENCE, SHIFT, command, dialog, drag
@@ -145,13 +146,15 @@ def test_the_queue_waits_where_it_was_after_a_restart(window, player):
     player.seek(7)
     player.play(ids, 5, preview=True)
     window.close()
-    again = Window(Library(window.session.library.path))
+    with editing(library := Library(window.session.library.path), "Remove") as edit:
+        playlists.remove(edit, table.playlist_id, [4])
+    again = Window(library)
     player = again.session.player
     assert (player.track.id, player.position, player.is_playing) == (ids[2], 7, False)
     with again.session.edit("Remove") as edit:
         playlists.remove(edit, table.playlist_id, [3])
     again.toggle_playing()
     assert (player.position, player.is_playing) == (7, True)
-    assert player.queue.ids[player.queue.index :].tolist() == [ids[2], ids[0], *ids[4:]]
+    assert player.queue.ids[player.queue.index :].tolist() == [ids[2], ids[0], *ids[5:]]
     again.close()
     again.deleteLater()

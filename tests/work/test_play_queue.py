@@ -86,17 +86,28 @@ def test_a_search_s_songs_gain_none_and_a_new_list_spares_the_current_song():
 def test_a_rearranged_list_plays_on_from_the_current_songs_new_place():
     queue = started((1, 2, 3, 2, 4), index=2)
     queue.add([9])
-    queue.follow([4, 2, 3, 5, 1, 2])
-    queue.follow_order()
+    queue.follow([4, 2, 3, 5, 1, 2], in_order=True)
     assert (queue.current, ahead(queue)) == (3, [9, 5, 1, 2])
 
 
 def test_an_order_of_the_users_own_outlasts_edits_of_the_list():
     by_a_column = started((3, 2, 1), listed=[1, 2, 3])
-    by_a_column.follow([2, 1, 3])
+    by_a_column.follow([2, 1, 3], in_order=True)
     dragged = started()
     dragged.move([3], 1)
-    dragged.follow([1, 2, 3, 4, 5])
-    for queue in (by_a_column, dragged):
-        queue.follow_order()
+    dragged.follow([1, 5, 2, 3, 4], in_order=True)
     assert (ahead(by_a_column), ahead(dragged)) == ([2, 1], [4, 2, 3, 5])
+
+
+def test_a_song_that_was_queued_by_hand_and_heard_does_not_come_again():
+    queue = started()
+    queue.play_next([9])
+    queue.advance(2)
+    queue.follow([1, 2, 4, 3], in_order=True)
+    assert (queue.current, ahead(queue)) == (2, [4, 3])
+
+
+def test_a_saved_queue_is_whole_and_follows_merged_tracks():
+    songs, again = list(range(1, 501)), PlayQueue()
+    again.restore(started(songs, 400).saved(with_list=False), {song: song for song in songs} | {401: 7})
+    assert (again.current, len(again.ids)) == (7, 500)

@@ -36,7 +36,7 @@ def up_to_date(context: typer.Context) -> Library:
     return Recommendations(context).library
 
 
-def scan_if_moved(library: Library, chosen: Iterable[playlists.Playlist]) -> None:
+def scan_if_moved(context: typer.Context, library: Library, chosen: Iterable[playlists.Playlist]) -> None:
     """No window may be watching the folders, and a playlist must not go out with paths that lead nowhere."""
     from sidecut.work import music_folders
 
@@ -48,6 +48,7 @@ def scan_if_moved(library: Library, chosen: Iterable[playlists.Playlist]) -> Non
         # Playlists must get out of a library that can record nothing.
         with suppress(SidecutError), progress_bar("Scanning") as progress:
             scanning.scan(library, progress=progress)
+        up_to_date(context)
 
 
 def back_up(library: Library) -> None:

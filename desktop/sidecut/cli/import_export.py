@@ -65,7 +65,7 @@ def export(
     chosen = (
         playlists.every(library) if everything else [playlists.named(library, name) for name in names or ()]
     )
-    scan_if_moved(library, chosen)
+    scan_if_moved(context, library, chosen)
     try:
         with progress_bar("Copying") as progress:
             written = exports.export(library, [each.id for each in chosen], to, options, progress=progress)

@@ -109,7 +109,9 @@ def sync(
         library
     )
     present = list(filter(devices.is_there, chosen))
-    scan_if_moved(library, [one for each in present for one in destinations.playlists_of(library, each)])
+    scan_if_moved(
+        context, library, [one for each in present for one in destinations.playlists_of(library, each)]
+    )
     merged = _merge(library, present, keep, imported=not names)
     result, failures = [], []
     for each in chosen:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 Parameters = Sequence[Any] | Mapping[str, Any]
 
 _LOCK_SECONDS = 30
+_EXPENDABLE_MS = 5000
 _OLDEST_SQLITE = (3, 31)  # for generated columns
 _CAUSES = {
     sqlite3.SQLITE_FULL: "The disk that holds the library is full, so the change was not saved",
@@ -99,6 +100,10 @@ class Library:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    @property
+    def is_writable(self) -> bool:
+        return self._obstacle is None
+
     def consolidate(self) -> None:
         """Fold the write-ahead log into the file. Closing does so only if no other process has it open."""
         self.read("PRAGMA wal_checkpoint(PASSIVE)")
@@ -133,10 +138,10 @@ class Library:
 
     @contextmanager
     def expendably(self) -> Iterator[None]:
-        """For writes that may be lost: they wait neither for another writer nor for the disk."""
+        """For writes that may be lost: they wait little for another writer, and not for the disk."""
         wiping = self.value("PRAGMA secure_delete")  # some systems build SQLite to overwrite what is deleted
         self._connection.executescript(
-            "PRAGMA busy_timeout = 200; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST"
+            f"PRAGMA busy_timeout = {_EXPENDABLE_MS}; PRAGMA synchronous = NORMAL;PRAGMA secure_delete = FAST"
         )
         try:
             yield

@@ -5,12 +5,14 @@ The latest generation stays whole until the next is published.
 """
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from sidecut.library.database import Library
 from sidecut.library.topics import Topic
 
+#: The fit that says which track each row is. A generation that lacks it is superseded, or of no use.
+TRACK_IDS = "track ids"
 _LATEST = ""  # the name of the row that marks the latest generation
 
 
@@ -44,13 +46,28 @@ def store(library: Library, name: str, its_stamp: str, layout: str, chunks: Sequ
                 blob.write(chunk)
 
 
-def publish(library: Library, its_stamp: str | None) -> None:
-    """Make this generation the latest, or none, and delete the others in steps that hold up no edit."""
+def publish(library: Library, its_stamp: str, *, unless: Callable[[], bool]) -> None:
+    """Make this generation the latest, if it is not superseded. `unless` is asked under the lock."""
+    with library.writing() as db:
+        if unless() or not load(library, TRACK_IDS, its_stamp):
+            return
+        with library.writing("fits"):
+            db.execute(
+                "DELETE FROM fits WHERE name IN (?, ?) AND stamp != ?", [_LATEST, TRACK_IDS, its_stamp]
+            )
+            db.execute("REPLACE INTO fits VALUES (?, ?, '', x'')", [_LATEST, its_stamp])
+    _delete_others(library)
+
+
+def drop(library: Library) -> None:
     with library.writing("fits") as db:
-        db.execute("DELETE FROM fits WHERE name = ?", [_LATEST])
-        if its_stamp:
-            db.execute("INSERT INTO fits VALUES (?, ?, '', x'')", [_LATEST, its_stamp])
-    others = "SELECT name, stamp FROM fits WHERE stamp IS NOT ? AND name != ?"
-    for key in library.read(others, [its_stamp, _LATEST]):
+        db.execute("DELETE FROM fits WHERE name IN (?, ?)", [_LATEST, TRACK_IDS])
+    _delete_others(library)
+
+
+def _delete_others(library: Library) -> None:
+    """All but the latest generation, in steps short enough not to hold up an edit."""
+    other = f"stamp IS NOT (SELECT stamp FROM fits WHERE name = '{_LATEST}')"
+    for key in library.read(f"SELECT name, stamp FROM fits WHERE {other}"):
         with library.writing() as db:
-            db.execute("DELETE FROM fits WHERE name = ? AND stamp = ?", key)
+            db.execute(f"DELETE FROM fits WHERE name = ? AND stamp = ? AND {other}", key)

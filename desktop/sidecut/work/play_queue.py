@@ -70,6 +70,7 @@ class PlayQueue:
 
     def move(self, indexes: Songs, to: int) -> None:
         """Put these songs before the one that is now at `to`."""
+        self._is_in_order = False
         others = np.delete(np.arange(len(self.ids)), indexes)
         self._keep(np.r_[others[others < to], indexes, others[others >= to]])
 
@@ -79,10 +80,11 @@ class PlayQueue:
         self._keep(np.delete(np.arange(len(self.ids)), indexes))
         return was_current
 
-    def follow(self, listed: Songs) -> bool:
+    def follow(self, listed: Songs, *, in_order: bool = False) -> bool:
         """Drop what has left the list, and append what has joined it. Returns as `remove` does.
 
         The current song stays if others came as it went, since then the list was made anew.
+        With `in_order`, a rearranged list goes on from the current song's new place in it.
         """
         before, self._listed = self._listed, np.array(listed, np.int64)
         if np.array_equal(before, self._listed):
@@ -99,25 +101,14 @@ class PlayQueue:
                 leaving.append(index)
         if self._is_whole:
             self.extend(joined)
-        return self.remove(leaving)
-
-    def follow_order(self) -> None:
-        """After `follow`: if the list was rearranged, go on from the current song's new place in it."""
-        if not self._is_in_order:
-            return
-        free = defaultdict(list)
-        for place, song in reversed(list(enumerate(self._listed.tolist()))):
-            free[song].append(place)
-        of_list = np.flatnonzero(self._places >= 0)
-        of_list = of_list[np.argsort(self._places[of_list])]
-        songs = enumerate(self.ids[of_list].tolist(), len(self._listed))  # similar songs stay at the end
-        self._places[of_list] = [free[song].pop() if free[song] else last for last, song in songs]
-        if not self.is_shuffled and (np.diff(self._places[of_list]) < 0).any():
-            self.set_shuffled(False)
+        was_current = self.remove(leaving)
+        if in_order and self._is_in_order:
+            self._follow_order()
+        return was_current
 
     def saved(self, *, with_list: bool) -> dict[str, Any]:
         """The songs around the current one, as JSON for `restore`. `follow` needs the list."""
-        first = max(0, self.index - _MOST_SAVED // 10)
+        first = max(0, min(self.index - _MOST_SAVED // 10, len(self.ids) - _MOST_SAVED))
         some = slice(first, first + _MOST_SAVED)
         state = {
             "ids": self.ids[some].tolist(),
@@ -127,10 +118,12 @@ class PlayQueue:
         listed = {"listed": self._listed.tolist(), "whole": self._is_whole, "in order": self._is_in_order}
         return state | listed if with_list else state
 
-    def restore(self, state: Mapping[str, Any]) -> None:
-        self.ids, self._places, self._listed = (
-            np.array(state.get(key, ()), np.int64) for key in ("ids", "places", "listed")
+    def restore(self, state: Mapping[str, Any], today: Mapping[int, int]) -> None:
+        """`today` has each song's id of now."""
+        self.ids, self._listed = (
+            np.array([today[song] for song in state.get(key, ())], np.int64) for key in ("ids", "listed")
         )
+        self._places = np.array(state["places"], np.int64)
         self.index = state["index"]
         self._is_whole, self._is_in_order = state.get("whole", False), state.get("in order", False)
 
@@ -147,7 +140,8 @@ class PlayQueue:
         of_list = of_list[np.argsort(self._places[of_list])]
         cut = int(np.flatnonzero(of_list == behind[-1])[0]) + 1 if len(behind) else 0
         by_hand = np.flatnonzero(self._places < 0)
-        self._keep(np.r_[of_list[:cut], by_hand, of_list[cut:]])
+        heard, waiting = by_hand[by_hand < self.index], by_hand[by_hand >= self.index]
+        self._keep(np.r_[heard, of_list[:cut], waiting, of_list[cut:]])
 
     def onward(self, step: int) -> Iterator[int]:
         """The indexes that follow (1) or precede (-1) the current one, once around if all are repeated."""
@@ -162,6 +156,17 @@ class PlayQueue:
         is_new_round, self.index = index < self.index, index
         if is_new_round and self.is_shuffled:
             self.set_shuffled(True)
+
+    def _follow_order(self) -> None:
+        free = defaultdict(list)
+        for place, song in reversed(list(enumerate(self._listed.tolist()))):
+            free[song].append(place)
+        of_list = np.flatnonzero(self._places >= 0)
+        of_list = of_list[np.argsort(self._places[of_list])]
+        songs = enumerate(self.ids[of_list].tolist(), len(self._listed))  # similar songs stay at the end
+        self._places[of_list] = [free[song].pop() if free[song] else last for last, song in songs]
+        if not self.is_shuffled and (np.diff(self._places[of_list]) < 0).any():
+            self.set_shuffled(False)
 
     def _ahead(self, *, by_hand: bool) -> Ids:
         return self.index + 1 + np.flatnonzero((self._places[self.index + 1 :] < 0) == by_hand)

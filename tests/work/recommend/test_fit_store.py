@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from sidecut.library import backups, feedback, files, playlists, smart_songs, tracks
+from sidecut.library import backups, database, feedback, files, fits, playlists, smart_songs, tracks
 from sidecut.library.database import Library
 from sidecut.library.edits import editing
 from sidecut.library.playlists import Entry
@@ -21,7 +21,7 @@ from sidecut.work.recommend.recommender import Recommender
 def library(demo_library, tmp_path, monkeypatch):
     """With its fits kept."""
     monkeypatch.setattr(fit_store, "FEWEST_SONGS", 1)
-    monkeypatch.setattr(fit_store, "_SPARE_ROOM", 0)
+    monkeypatch.setattr(generations, "_SPARE_ROOM", 0)
     with Library(shutil.copy(demo_library, tmp_path / "copy.db")) as copy:
         answers(copy)
         yield copy
@@ -161,10 +161,33 @@ def test_if_fits_cannot_be_renewed_the_window_fits_for_itself(library, windows, 
     before = windows.suggest(1, 10)
     with editing(library, "Change") as edit:
         retag(edit)
-    monkeypatch.setattr(fit_store, "_SPARE_ROOM", math.inf)
+    monkeypatch.setattr(generations, "_SPARE_ROOM", math.inf)
     generations.renew(library)
     assert windows.drop_stale_songs() > 0
     assert windows.suggest(1, 10) == answers(library)[0] != before
+
+
+def test_a_superseded_generation_is_never_published_again(library, windows, in_process, monkeypatch):
+    windows.suggest(1, 10)
+    monkeypatch.setattr(fits, "_delete_others", lambda _: None)  # as when a lock cuts that short
+    with editing(library, "Change") as edit:
+        retag(edit)
+    generations.renew(library)
+    newer = generations.latest(library)
+    with editing(library, "Change") as edit:
+        forget(edit)
+    windows.drop_stale_songs()
+    assert generations.latest(library) == newer
+
+
+def test_a_playlist_of_songs_newer_than_the_fits_gets_suggestions(library, windows):
+    new = playlists.members(library)[1]
+    files.set_state(library, new, "forgotten")
+    with closing(Recommender(library.path)) as earlier:
+        earlier.prepare()
+    with library.writing("tracks") as db:
+        db.execute("UPDATE tracks SET state = 'present'")
+    assert windows.suggest(1, 10) == answers(library)[0]
 
 
 def test_a_smart_playlist_ranked_from_outdated_fits_is_ranked_again(library, windows):
@@ -190,7 +213,8 @@ def test_a_damaged_fit_is_computed_again(library, damage):
     assert answers(library) == before
 
 
-def test_fits_are_in_no_backup_and_wait_for_no_lock(library):
+def test_fits_are_in_no_backup_and_wait_little_for_a_lock(library, monkeypatch):
+    monkeypatch.setattr(database, "_EXPENDABLE_MS", 50)
     with backups.opened(backups.take(library)) as backup:
         assert not backup.value("SELECT count(*) FROM fits")
     before = answers(library)

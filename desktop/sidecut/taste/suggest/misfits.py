@@ -91,7 +91,7 @@ def _differences(space: SongSpace, row: int, members: Rows, home: Rows) -> Itera
 
     artist = space.artists.first
     if artist[row] >= 0 and artist[row] not in artist[members] and artist[row] in artist[home]:
-        yield f"the other playlist has more by {songs[row].artists[0]}"
+        yield from (f"the other playlist has more by {name}" for name in songs[row].artists[:1])
 
     if len(years := space.years[members][np.isfinite(space.years[members])]) >= len(members) / 2:
         first, last = np.quantile(years, (0.05, 0.95), method="nearest").astype(int)

@@ -118,7 +118,7 @@ class Player(QObject):
     def set_playing(self, playing: bool) -> None:
         if self._playback.is_loaded:
             self._playback.set_playing(playing)
-        elif playing and self._heard.current:
+        elif playing and self._heard.current and self._has_file(self._heard.current):
             self._load(at=self._left_at)
         elif playing:
             self._step(1)
@@ -202,10 +202,15 @@ class Player(QObject):
     def _restore(self) -> None:
         """The last queue, paused where it was."""
         if state := self._session.recall("queue"):
-            self.queue.restore(state)
+            library, queue = self._session.library, self.queue
+            today = tracks.current_ids(library, {*state["ids"], *state.get("listed", ())})
+            queue.restore(state, today)
             self._source = state["playlist"]
-            if (current := self.queue.current) and state["at"] is not None:
-                self.track = tracks.by_id(self._session.library, [current]).get(current)
+            if (listed := self._listed()) is not None and queue.follow(listed, in_order=True):
+                # Its song has left the playlist meanwhile.
+                queue.index, state["at"] = min(queue.index + 1, len(queue.ids) - 1), 0.0
+            if queue.current and state["at"] is not None:
+                self.track = tracks.by_id(library, [queue.current]).get(queue.current)
                 self._left_at = state["at"] if self.track else 0.0
 
     @property
@@ -277,14 +282,16 @@ class Player(QObject):
             self._go_on() if self._failures < _MOST_FAILURES else self.stop()
 
     def _follow_playlist(self) -> None:
-        """A smart playlist is not followed: rating or hearing a song would take it away."""
+        if (listed := self._listed()) is not None:
+            self.queue_edited(self.queue.follow(listed, in_order=True))
+
+    def _listed(self) -> list[int] | None:
+        """The playing playlist's songs. A smart one is not followed: rating a song could take it away."""
         library = self._session.library
         with suppress(SidecutError):  # deleted, or merged into another: its songs play on
             if isinstance(self._source, int) and not playlists.get(library, self._source).rule:
-                listed = [entry.track_id or 0 for entry in playlists.entries(library, self._source)]
-                lost_current = self.queue.follow(listed)
-                self.queue.follow_order()
-                self.queue_edited(lost_current)
+                return [entry.track_id or 0 for entry in playlists.entries(library, self._source)]
+        return None
 
     def _wants_similar(self) -> bool:
         queue = self.queue

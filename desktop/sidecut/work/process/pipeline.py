@@ -215,6 +215,8 @@ def _refresh_smart_playlists(library: Library) -> None:
 
     with ExitStack() as stack:
         smart_playlists.refresh(library, rank)
+        for child in children:
+            child.call("keep")
 
 
 def _learn_sound(path: Path, *, progress: Progress) -> None:

@@ -6,11 +6,11 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from sidecut.library import feedback, tracks
+from sidecut.library import feedback, fits, tracks
 from sidecut.library.database import Library
 from sidecut.taste.songs import Mask, Rows
 from sidecut.taste.space import SongSpace, kept
-from sidecut.work.recommend.fit_store import TRACK_IDS, FitStore
+from sidecut.work.recommend.fit_store import FitStore
 from sidecut.work.recommend.stored_collection import StoredCollection
 
 
@@ -19,7 +19,7 @@ class Catalogue:
         self._library = library
         with library.snapshot():
             self.store = FitStore(library, allow_outdated=allow_outdated)
-            self.ids = kept(self.store, TRACK_IDS, lambda: np.array(tracks.ids(library), np.int64))
+            self.ids = kept(self.store, fits.TRACK_IDS, lambda: np.array(tracks.ids(library), np.int64))
         self.space = SongSpace(StoredCollection(library, self.ids, self.store), self.store)
 
     def rows(self, track_ids: Iterable[int]) -> Rows:

@@ -1,6 +1,5 @@
 """Keeping what is computed from the songs in the library file, as one generation of fits."""
 
-import shutil
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -12,12 +11,8 @@ from sidecut.library.database import Library
 from sidecut.taste import packing
 from sidecut.work.recommend import generations
 
-#: The fit that says which track each row is. Without it, a generation is of no use.
-TRACK_IDS = "track ids"
 #: A smaller library is fitted about as fast as its fits are read.
 FEWEST_SONGS = 1000
-#: In bytes. Fits never take the room that the user's next edit needs.
-_SPARE_ROOM = 500_000_000
 
 
 class FitStore:
@@ -27,10 +22,11 @@ class FitStore:
         """`allow_outdated` takes the latest generation, even if the songs have changed since."""
         self._library = library
         self._is_worthwhile = tracks.count(library) >= FEWEST_SONGS
-        latest = generations.latest(library) if allow_outdated and self._is_worthwhile else None
+        latest = generations.renewable(library) if allow_outdated and self._is_worthwhile else None
         self.stamp = latest or generations.current(library)
         self._writer = ThreadPoolExecutor(1)
         self._for_writing: Library | None = None  # the writer's own connection
+        self._has_failed = False
 
     def get(self, name: str) -> Any:
         with suppress(ValueError):  # a damaged fit is computed again
@@ -49,22 +45,30 @@ class FitStore:
             return
         self._writer.submit(self._disconnect).result()
         library = self._library
-        with suppress(SidecutError), library.expendably():
-            is_due = generations.latest(library) not in (self.stamp, generations.current(library))
-            if is_due and fits.load(library, TRACK_IDS, self.stamp):
-                fits.publish(library, self.stamp)
+
+        def is_needless() -> bool:
+            return generations.latest(library) in (self.stamp, generations.current(library))
+
+        if not is_needless() and fits.load(
+            library, fits.TRACK_IDS, self.stamp
+        ):  # or no lock is worth waiting for
+            with suppress(SidecutError), library.expendably():
+                fits.publish(library, self.stamp, unless=is_needless)
 
     def _write(self, name: str, layout: str, chunks: Sequence[Any]) -> None:
-        """Whatever goes wrong, such as a full disk or a lock, only the next start is slower for it."""
-        with suppress(SidecutError, OSError):
-            if shutil.disk_usage(self._library.path.parent).free > _SPARE_ROOM:
+        """Whatever goes wrong, such as a full disk or a long lock, only the next start is slower for it."""
+        try:
+            if not self._has_failed and generations.has_room(self._library):
                 if not self._for_writing:
                     self._for_writing = Library(self._library.path)
                     self._for_writing.spare_memory()
                 with self._for_writing.expendably():
                     fits.store(self._for_writing, name, self.stamp, layout, chunks)
+        except (SidecutError, OSError):
+            self._has_failed = True  # the others would each wait as long
 
     def _disconnect(self) -> None:
+        self._has_failed = False
         if self._for_writing:
             self._for_writing.close()
             self._for_writing = None

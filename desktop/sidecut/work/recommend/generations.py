@@ -1,6 +1,7 @@
 """Which generation of kept fits is true of the songs as they are, and making the next. It loads no model."""
 
 import hashlib
+import shutil
 from functools import cache
 from pathlib import Path
 
@@ -16,6 +17,8 @@ from sidecut.work.recommend.results import SONG_TOPICS
 TOPICS: frozenset[Topic] = SONG_TOPICS | {"sounds"}
 #: About how many songs are fitted in a second.
 SONGS_A_SECOND = 10_000
+#: In bytes. Fits never take the room that the user's next edit needs.
+_SPARE_ROOM = 500_000_000
 _SOURCES = ("names.py", "same_song/*.py", "sound/*.py", "words/*.py", "taste/**/*.py", "work/recommend/*.py")
 
 
@@ -28,9 +31,18 @@ def latest(library: Library) -> str | None:
     return fits.latest(library, _code_version())
 
 
+def has_room(library: Library) -> bool:
+    return library.is_writable and shutil.disk_usage(library.path.parent).free > _SPARE_ROOM
+
+
+def renewable(library: Library) -> str | None:
+    """The latest generation, if a newer one could take its place. Only then may it serve while outdated."""
+    return latest(library) if has_room(library) else None
+
+
 def renew(library: Library) -> bool:
-    """Whether fits are kept and the songs have changed since. Then they are made anew, in a child process."""
-    if (outdated := latest(library)) in (None, current(library)):
+    """If fits are kept and the songs have changed since, make them anew in a child, and say so."""
+    if (outdated := renewable(library)) in (None, current(library)):
         return False
     try:
         with Child(services.recommender, library.path) as child:
@@ -38,9 +50,9 @@ def renew(library: Library) -> bool:
             child.call("prepare")
             child.call("keep")
     finally:
-        if latest(library) == outdated:  # as on a full disk: the window has to fit for itself
-            fits.publish(library, None)
-    return True
+        if latest(library) == outdated:  # so the window has to fit for itself
+            fits.drop(library)
+    return latest(library) is not None
 
 
 @cache

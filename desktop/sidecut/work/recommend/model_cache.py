@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sidecut.errors import UsageError
-from sidecut.library import feedback, playlists, settings, topics
+from sidecut.library import feedback, playlists, settings, topics, tracks
 from sidecut.library.database import Library
 from sidecut.taste import embedding, map_layout, split, suggest
 from sidecut.taste.rows import in_any
@@ -67,11 +67,12 @@ class ModelCache:
         """It does not follow edits, or the map would change under the user's hands."""
         from sidecut.taste.regions import regions  # loads scikit-learn
 
-        space, rows = self.space, np.flatnonzero(self.space.known)
+        space, is_there = self.space, np.isin(self.catalogue.ids, tracks.ids(self._library))
+        rows = np.flatnonzero(space.known & is_there)
         described = space.view("context topics").any(axis=1)
         places = map_layout.layout(embedding.blended(space, self.profiles)[rows], described[rows])
         named = {int(np.searchsorted(rows, row)): name for name, row in regions(space, rows, places)}
-        return MapLayout(self.catalogue.ids[rows], places, named, len(space) - len(rows))
+        return MapLayout(self.catalogue.ids[rows], places, named, int(is_there.sum()) - len(rows))
 
     @property
     def profiles(self) -> Floats:

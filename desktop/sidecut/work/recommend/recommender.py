@@ -64,7 +64,7 @@ class Recommender:
         """Compute what the usual questions need."""
         cache = self._loaded()
         cache.open_to(cache.space.without_duplicates(np.zeros(0, np.intp)))
-        cache.fitted_method()
+        cache.fitted_method("default")  # the only one that is kept
         relevance.prepare(cache.space)
 
     def drop_stale_songs(self) -> float | None:
@@ -75,7 +75,7 @@ class Recommender:
         if not (self._cache and self._cache.is_stale):
             return 0.0
         self.keep()
-        latest = generations.latest(self._library) if self._allow_outdated else None
+        latest = generations.renewable(self._library) if self._allow_outdated else None
         if latest == self._cache.catalogue.store.stamp:
             return None
         songs, self._cache = len(self._cache.space), None
@@ -91,7 +91,7 @@ class Recommender:
     ) -> Suggestions:
         if (playlist := playlists.get(self._library, playlist_id)).rule:
             raise SidecutError(f"“{playlist.name}” is a smart playlist, so it follows its rule")
-        cache = self._loaded()
+        cache = self._knowing(playlists.track_ids(playlists.entries(self._library, playlist_id)), share=0.5)
         allowed = (cache.unsorted if unsorted else cache.allowed) & playlist_words.obeying(
             self._library, cache, playlist
         )
@@ -299,12 +299,17 @@ class Recommender:
             self._cache = ModelCache(self._library, allow_outdated=self._allow_outdated)
         return self._cache
 
-    def _cache_with(self, track_ids: Sequence[int]) -> tuple[ModelCache, Rows]:
-        """The cache and the rows of tracks that the user has named, which may be newer than it."""
+    def _knowing(self, track_ids: Sequence[int], *, share: float = 1.0) -> ModelCache:
+        """The cache, made anew if it is too old to know this share of the tracks."""
         cache = self._loaded()
-        if len(cache.catalogue.rows(track_ids)) < len(track_ids) and cache.is_stale:
+        if len(cache.catalogue.rows(track_ids)) < share * len(track_ids) and cache.is_stale:
             self._drop()
             cache = self._cache = ModelCache(self._library, allow_outdated=False)
+        return cache
+
+    def _cache_with(self, track_ids: Sequence[int]) -> tuple[ModelCache, Rows]:
+        """The cache and the rows of tracks that the user has named."""
+        cache = self._knowing(track_ids)
         if len(rows := cache.catalogue.rows(track_ids)) < len(track_ids):
             raise SidecutError("Some of those songs are no longer in the library")
         return cache, rows
