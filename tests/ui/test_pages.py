@@ -334,3 +334,10 @@ def test_tags_are_shown_as_text(qtbot, window, library):
     showing = [each for each in window.details.findChildren(QLabel) if markup in each.text()]
     assert {each.textFormat() for each in showing} == {Qt.TextFormat.PlainText}
     assert "<b>" not in window.page.table.currentIndex().data(Qt.ItemDataRole.ToolTipRole)
+
+
+def test_words_are_ranked_though_the_songs_change_while_they_are_typed(qtbot, window):
+    window.search.setText("calm")
+    window.session.rankings.renew()
+    qtbot.waitUntil(lambda: window.page.table.songs.found.is_complete, timeout=PATIENCE)
+    assert titles(window.page.table)

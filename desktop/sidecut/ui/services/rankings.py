@@ -33,7 +33,7 @@ class Rankings(QObject):
 
     def renew(self) -> None:
         """The songs have changed. The last ranking serves until the next is there."""
-        self._wanted = ""
+        self._pause.start()
 
     def _ask(self) -> None:
         def keep(ranking: Ranking) -> None:
