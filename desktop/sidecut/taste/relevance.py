@@ -195,8 +195,8 @@ def _read(
         similarity = np.maximum(similarity, weight * _term_similarity(index, term, broader=0))
     evidence = _by_terms(index, similarity)
     if association and association.against:
-        opposed = np.max([_term_similarity(index, term, broader=0) for term in association.against], axis=0)
-        evidence *= 1 - _AGAINST * _by_terms(index, opposed)
+        opposed = np.array([_term_similarity(index, term, broader=0) for term in association.against])
+        evidence *= 1 - _AGAINST * _by_terms(index, matrices.dense(opposed.max(axis=0)))
     for rows, weight in ((named, _NAMED), (index.artists.get(key(phrase), []), _NAMED * 2)):
         evidence[rows] = np.maximum(evidence[rows], weight)
     if phrase.isdecimal() and len(phrase) == 4:  # a year
