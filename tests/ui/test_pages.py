@@ -292,7 +292,7 @@ def test_a_query_shows_its_chips_and_becomes_a_smart_playlist(qtbot, window, lib
     table = visit("library").table
     stars = cell(table, 0, "rating")
     fifth = QPoint(
-        stars.left() + 8 + round(4.5 * table.fontMetrics().horizontalAdvance("★")), stars.center().y()
+        stars.left() + 8 + round(4.5 * max(1, table.fontMetrics().horizontalAdvance("★"))), stars.center().y()
     )
     qtbot.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=fifth)
     assert table.songs.row(0).track.rating == 5

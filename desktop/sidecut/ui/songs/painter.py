@@ -60,7 +60,7 @@ class SongPainter(QStyledItemDelegate):
 
     def stars_at(self, x: int, metrics: QFontMetrics) -> int:
         """Which star of a rating is at `x` in its cell; 0 for none."""
-        star = (x - _PADDING) // metrics.horizontalAdvance("★") + 1
+        star = (x - _PADDING) // max(1, metrics.horizontalAdvance("★")) + 1
         return star if 1 <= star <= 5 else 0
 
     def _draw_cover(self, painter: QPainter, area: QRect, row: Row) -> str:
