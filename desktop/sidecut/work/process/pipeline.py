@@ -74,7 +74,7 @@ class Pipeline:
             "backups": Job(backups.keep_up, {*backups.TOPICS, "plays"}, rest=30),
             "smart playlists": Job(
                 _refresh_smart_playlists,
-                smart_playlists.TOPICS,
+                {*smart_playlists.TOPICS, "fits"},
                 period=lambda _: _RESCAN_SECONDS,
                 rest=1,
                 waits_for=("scan", "analysis", "tagging", "fits"),
@@ -205,16 +205,18 @@ def _round_size(done: int) -> int:
 def _refresh_smart_playlists(library: Library) -> None:
     """The song space is loaded in a child, whose memory goes with it."""
     children: list[Child] = []
+    outdated = generations.outdated(library)
 
     def rank(words: str) -> Ranking:
         if not children:
-            children.append(stack.enter_context(Child(services.recommender, library.path)))
+            child = Child(services.recommender, library.path, allow_outdated=bool(outdated))
+            children.append(stack.enter_context(child))
             children[0].receive()
         ranking: Ranking = children[0].call("rank", words)
         return ranking
 
     with ExitStack() as stack:
-        smart_playlists.refresh(library, rank)
+        smart_playlists.refresh(library, rank, outdated=outdated)
         for child in children:
             child.call("keep")
 

@@ -40,9 +40,14 @@ def renewable(library: Library) -> str | None:
     return latest(library) if has_room(library) else None
 
 
+def outdated(library: Library) -> str | None:
+    """The `renewable` generation, if the songs have changed since."""
+    return None if (stamp := renewable(library)) == current(library) else stamp
+
+
 def renew(library: Library) -> bool:
     """If fits are kept and the songs have changed since, make them anew in a child, and say so."""
-    if (outdated := renewable(library)) in (None, current(library)):
+    if not (before := outdated(library)):
         return False
     try:
         with Child(services.recommender, library.path) as child:
@@ -50,7 +55,7 @@ def renew(library: Library) -> bool:
             child.call("prepare")
             child.call("keep")
     finally:
-        if latest(library) == outdated:  # so the window has to fit for itself
+        if latest(library) == before:  # so the window has to fit for itself
             fits.drop(library)
     return latest(library) is not None
 

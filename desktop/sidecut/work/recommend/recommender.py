@@ -116,7 +116,9 @@ class Recommender:
 
     def refresh_smart_playlists(self) -> None:
         self.drop_stale_songs()
-        smart_playlists.refresh(self._library, self.rank, is_provisional=self._loaded().is_stale)
+        cache = self._loaded()
+        outdated = cache.catalogue.store.stamp if cache.is_stale else None
+        smart_playlists.refresh(self._library, self.rank, outdated=outdated)
 
     def best_playlists(self, count: int, *, method: str = "") -> BestPlaylists:
         """The `count` best playlists for each song that is in none."""
