@@ -70,7 +70,8 @@ def test_help_opens_the_guide_at_the_keys_and_follows_its_links(qtbot, window, m
     monkeypatch.setattr(manual, "files", lambda _: Path(__file__).parents[2])
     command(window, "Keys")
     pages = dialog(qtbot, window, manual.ManualDialog).pages
-    assert pages.textCursor().block().text() == "Keys"
+    qtbot.waitUntil(lambda: pages.textCursor().block().text() == "Keys")
+    assert pages.cursorRect().top() < pages.height() / 2
     pages.anchorClicked.emit(QUrl("cli.md"))
     assert "sidecut" in pages.toPlainText()
     assert pages.source().fileName() == "cli.md"

@@ -34,7 +34,6 @@ class DestinationDialog(Dialog):
         self.every = QCheckBox("All playlists, new ones too")
         self._playlists = playlists.by_name(session.library)
         listing = Listing("Playlists that go there", [""])
-        listing.ensurePolished()  # or its rows keep the height that they have without the style sheet
         self.items = listing.fill([[each.name] for each in self._playlists])
         for playlist, item in zip(self._playlists, self.items, strict=True):
             is_chosen = ids is None or playlist.id in ids

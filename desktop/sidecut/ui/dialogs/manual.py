@@ -4,7 +4,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import Qt, QTimer, QUrl
 from PySide6.QtGui import QDesktopServices, QImage, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QTextBrowser
 
@@ -23,7 +23,7 @@ class ManualDialog(Dialog):
         self.offer("Back", self.pages.backward, default=False)
         self.lay_out(self.pages, closing="Close")
         guide = QUrl.fromLocalFile(str(files("sidecut_manual") / "docs" / "guide.md"))
-        self._open(guide, heading)
+        QTimer.singleShot(0, self, lambda: self._open(guide, heading))  # scrolling needs its size on screen
 
     def _follow(self, link: QUrl) -> None:
         page = self.pages.source().resolved(link)

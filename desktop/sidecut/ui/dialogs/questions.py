@@ -67,6 +67,7 @@ class Listing(QTreeWidget):
 
     def fill(self, rows: Sequence[Sequence[str]]) -> list[QTreeWidgetItem]:
         """Show these rows, with the cursor where it was."""
+        self.ensurePolished()  # or its rows keep the height that they have without the style sheet
         cursor = max(0, min(self.current_row, len(rows) - 1))
         items = [QTreeWidgetItem(list(texts)) for texts in rows]
         for item in items:
