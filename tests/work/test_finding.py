@@ -105,6 +105,12 @@ def test_a_song_is_found_by_its_label(find):
     assert letters(find("Low Sun · Marl").track_ids) == "a"
 
 
+@pytest.mark.parametrize("verb", ["played", "added"])
+def test_a_time_without_plays_or_additions_is_shown_in_plain_words(find, verb):
+    ((label, _),) = find(f"not {verb} in 6 months").query.parts
+    assert label.startswith(f"not {verb} since 20")
+
+
 def test_new_asks_for_the_last_years(find):
     assert find("new mellow").track_ids[0] == 6  # of 2015, not of 1975
 

@@ -40,8 +40,8 @@ def scan_if_moved(context: typer.Context, library: Library, chosen: Iterable[pla
     """No window may be watching the folders, and a playlist must not go out with paths that lead nowhere."""
     from sidecut.work import music_folders
 
-    entries = (entry for each in set(chosen) for entry in playlists.entries(library, each.id))
-    if music_folders.any_has_left(library, {entry.track_id for entry in entries if entry.track_id}):
+    songs = {id_ for each in set(chosen) for id_ in playlists.track_ids(playlists.entries(library, each.id))}
+    if music_folders.any_has_left(library, songs):
         from sidecut.work.ingest import scanning
 
         say("Some songs are not where they were, so the music folders are scanned first")

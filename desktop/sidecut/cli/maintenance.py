@@ -14,7 +14,6 @@ from sidecut.cli.context import back_up, opened
 from sidecut.cli.ingest import scan
 from sidecut.cli.terminal import Json, say, show, show_counts
 from sidecut.errors import SidecutError
-from sidecut.exchange import styles
 from sidecut.library import backups, destinations, folders, playlists, tracks
 from sidecut.library import settings as stored
 from sidecut.library.database import Library
@@ -152,7 +151,11 @@ def _choices(key: str) -> Collection[str]:
         from sidecut.taste import split, suggest
 
         return split.METHODS if key == "split_method" else suggest.METHODS
-    return styles.PRESETS if key == "export_preset" else ()
+    if key == "export_preset":
+        from sidecut.exchange import styles
+
+        return styles.PRESETS
+    return ()
 
 
 def _root(library: Library, folder: Path) -> bytes:

@@ -141,7 +141,7 @@ class Library:
         """For writes that may be lost: they wait little for another writer, and not for the disk."""
         wiping = self.value("PRAGMA secure_delete")  # some systems build SQLite to overwrite what is deleted
         self._connection.executescript(
-            f"PRAGMA busy_timeout = {_EXPENDABLE_MS}; PRAGMA synchronous = NORMAL;PRAGMA secure_delete = FAST"
+            f"PRAGMA busy_timeout = {_EXPENDABLE_MS};PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST"
         )
         try:
             yield

@@ -46,9 +46,7 @@ def every(library: Library) -> Ids:
 
 def playable(library: Library, ids: Ids) -> Ids:
     """Without the missing songs, audiobooks and podcasts."""
-    sql = """SELECT id FROM tracks WHERE state != 'present' AND state = 'missing'
-             UNION SELECT id FROM tracks WHERE spoken"""
-    return ids[~np.isin(ids, ids_of(library, sql))]
+    return ids[~np.isin(ids, tracks.not_to_offer(library))]
 
 
 def unsorted_count(library: Library) -> int:

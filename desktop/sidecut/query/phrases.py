@@ -108,10 +108,7 @@ def _when(found: re.Match[str]) -> Condition:
             if found["unit"]
             else _RECENT_DAYS
         )
-        condition = ranges.condition(field, ranges.days_ago(days))
-        if found["not"]:
-            since = condition.label.removeprefix("last ").removesuffix(" or later").replace(" ", " since ", 1)
-            condition = condition._replace(label=since)
+        condition = (ranges.since if found["not"] else ranges.condition)(field, ranges.days_ago(days))
     return condition.opposite() if found["not"] else condition
 
 

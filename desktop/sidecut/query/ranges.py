@@ -27,6 +27,12 @@ def condition(field: NumberField, low: float = -inf, high: float = inf) -> Condi
     return Condition(field, _LABELS[field].format(text), ranges=(Range(low, high),))
 
 
+def since(field: NumberField, time: float) -> Condition:
+    """From `time` on, in words that also read well after "not"."""
+    verb = "added" if field == "added" else "played"
+    return condition(field, time)._replace(label=f"{verb} since {_spelled(field, time)}")
+
+
 def beyond(field: NumberField, limit: Range, *, above: bool) -> Condition:
     """What is strictly above or below `limit`."""
     step = {"year": 1, "plays": 1, "added": 1, "last_played": 1, "rating": 0.5}.get(field)

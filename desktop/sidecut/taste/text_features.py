@@ -16,7 +16,6 @@ _GUEST = re.compile(
     r"(?:\b(?:feat|ft|featuring)|[(\[](?:with|prod))\.? ([^)\]-]+)|[(\[-]([^()\[\]-]+) (?:remix|edit|dub)\b",
     re.IGNORECASE,
 )
-_GUEST_MARK = re.compile(r"[(\[-]|[fF](?:ea|EA)?[tT]")  # much quicker to rule out
 _BETWEEN_PEOPLE = re.compile(r", ?| & | x | and ")
 _TRIGRAM_COLUMNS = 16_381  # a prime, so that every letter of a trigram counts in its hash
 _LONGEST_TEXT = 120
@@ -24,8 +23,7 @@ _LONGEST_TEXT = 120
 
 def credited_artists(song: Song) -> tuple[str, ...]:
     """Everyone named on a song, guests and remixers too. It errs towards cutting a band's name in two."""
-    guests = _GUEST.findall(song.title) if _GUEST_MARK.search(song.title) else ()
-    return _people((*song.artists, *map("".join, guests)))
+    return _people((*song.artists, *map("".join, _GUEST.findall(song.title))))
 
 
 @lru_cache(maxsize=64)  # an album's songs follow each other

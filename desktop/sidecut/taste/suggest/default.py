@@ -68,9 +68,10 @@ class StackedRidge:
         found = np.zeros((len(rows), len(self.playlists)), np.float32)
         if found.size:
             step = max(1, _PAIRS_AT_ONCE // found.shape[1])
-            chunks = (rows[start : start + step] for start in range(0, len(rows), step))
+            chunks = [slice(start, start + step) for start in range(0, len(rows), step)]
             predict = partial(self._predict, self._features, columns=slice(None))
-            found = np.concatenate(list(in_threads(predict, chunks)), dtype=np.float32)
+            for chunk, part in zip(chunks, in_threads(predict, map(rows.__getitem__, chunks)), strict=True):
+                found[chunk] = part
         return apply_dismissals(self, found, rows, self.playlists)
 
     def shortlist(self, playlist_id: int, candidates: Rows) -> tuple[Rows, Floats]:

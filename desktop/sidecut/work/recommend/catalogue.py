@@ -11,7 +11,7 @@ from sidecut.library.database import Library
 from sidecut.taste.songs import Mask, Rows
 from sidecut.taste.space import SongSpace, kept
 from sidecut.work.recommend.fit_store import FitStore
-from sidecut.work.recommend.stored_collection import StoredCollection
+from sidecut.work.recommend.stored_collection import StoredCollection, look_up
 
 
 class Catalogue:
@@ -24,9 +24,7 @@ class Catalogue:
 
     def rows(self, track_ids: Iterable[int]) -> Rows:
         """The rows of these tracks, in order. Those that are newer than the catalogue are left out."""
-        wanted = np.fromiter(track_ids, np.int64)
-        found = np.searchsorted(self.ids, wanted)
-        return np.extract(np.append(self.ids, 0)[found] == wanted, found)
+        return look_up(self.ids, np.fromiter(track_ids, np.int64))[0]
 
     def track_ids(self, rows: Rows) -> list[int]:
         return [int(track_id) for track_id in self.ids[rows]]

@@ -49,9 +49,8 @@ class FitStore:
         def is_needless() -> bool:
             return generations.latest(library) in (self.stamp, generations.current(library))
 
-        if not is_needless() and fits.load(
-            library, fits.TRACK_IDS, self.stamp
-        ):  # or no lock is worth waiting for
+        # Asked before the lock too, so that nothing waits for it in vain.
+        if not is_needless() and fits.load(library, fits.TRACK_IDS, self.stamp):
             with suppress(SidecutError), library.expendably():
                 fits.publish(library, self.stamp, unless=is_needless)
 

@@ -63,7 +63,7 @@ class Recommender:
     def prepare(self) -> None:
         """Compute what the usual questions need."""
         cache = self._loaded()
-        cache.open_to(cache.space.without_duplicates(np.zeros(0, np.intp)))
+        cache.open_to(cache.space.without_duplicates(np.zeros(0, np.intp)))  # duplicates and holiday music
         cache.fitted_method("default")  # the only one that is kept
         relevance.prepare(cache.space)
 

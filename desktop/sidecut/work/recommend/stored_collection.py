@@ -17,7 +17,7 @@ from sidecut.library import models, sounds, taggings, tracks
 from sidecut.library.database import Library
 from sidecut.library.tracks import Track
 from sidecut.taste import matrices
-from sidecut.taste.songs import DESCRIPTORS, Collection, Floats, Song
+from sidecut.taste.songs import DESCRIPTORS, Collection, Floats, Mask, Rows, Song
 from sidecut.taste.space import Store, kept
 from sidecut.work.ingest import word_vectors
 
@@ -125,10 +125,16 @@ class StoredCollection(Collection):
             if not matrix.size:
                 matrix = np.zeros((len(self._ids), rows.shape[1]), np.float32)
             if len(ids):
-                places = np.searchsorted(self._ids, ids)
-                known = np.append(self._ids, 0)[places] == ids
-                matrix[places[known]] = rows[known].astype(np.float32, copy=False)
+                places, known = look_up(self._ids, ids)
+                matrix[places] = rows[known].astype(np.float32, copy=False)
         return matrix
+
+
+def look_up(ascending: Ids, wanted: Ids) -> tuple[Rows, Mask]:
+    """The places in `ascending` of those of `wanted` that it has, and which of them those are."""
+    places = np.searchsorted(ascending, wanted)
+    known = np.append(ascending, 0)[places] == wanted
+    return places[known], known
 
 
 def _song(track: Track | None) -> Song:
